@@ -1,0 +1,137 @@
+"""A board: its provinces and the ways between them.
+
+A *province* is a three-letter code. A *place* is where a unit stands: a province, or one coast of it (`STP/SC`).
+So `place[:3]` is always the province.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+Links = Mapping[str, Collection[str]]
+
+UNREACHABLE = 99
+COAST_NAMES = {"NC": "north", "SC": "south", "EC": "east", "WC": "west"}
+
+
+class Province(NamedTuple):
+    code: str
+    name: str
+    terrain: Literal["sea", "coast", "land"]
+    centre: bool = False
+    home: str | None = None
+    coasts: tuple[str, ...] = ()
+
+    @property
+    def berths(self) -> tuple[str, ...]:
+        """The places a fleet could have here."""
+        return tuple(f"{self.code}/{coast}" for coast in self.coasts) or (self.code,)
+
+
+def both_ways(borders: Mapping[str, str]) -> Links:
+    links = defaultdict(set)
+    for here, others in borders.items():
+        for there in others.split():
+            links[here].add(there)
+            links[there].add(here)
+    return links
+
+
+class Board:
+    """An immutable map. A rule that changes adjacency makes a new one."""
+
+    def __init__(self, provinces: Iterable[Province], army: Links, fleet: Links, impassable: Mapping[str, str]) -> None:
+        self.provinces = {province.code: province for province in provinces}
+        self.army = {place: tuple(sorted(army[place])) for place in sorted(army)}
+        self.fleet = {place: tuple(sorted(fleet[place])) for place in sorted(fleet)}
+        self.impassable = dict(impassable)
+        self.names = {code: province.name for code, province in self.provinces.items()} | self.impassable
+        self.seas = frozenset(code for code, province in self.provinces.items() if province.terrain == "sea")
+        self.centres = frozenset(code for code, province in self.provinces.items() if province.centre)
+
+    def name(self, place: str) -> str:
+        """The full name: "Spain (north coast)"."""
+        name = self.names[place[:3]]
+        return f"{name} ({COAST_NAMES[place[4:]]} coast)" if place[4:] else name
+
+    def alphabetical(self, places: Iterable[str]) -> list[str]:
+        """By full name, as the rulebook sorts: Liverpool before London."""
+        return sorted(places, key=self.name)
+
+    @cached_property
+    def waterways(self) -> Mapping[str, tuple[str, ...]]:
+        """Province to the provinces that a fleet on any of its coasts could enter."""
+        return {
+            code: tuple(sorted({there[:3] for berth in province.berths for there in self.fleet.get(berth, ())}))
+            for code, province in self.provinces.items()
+        }
+
+    @cached_property
+    def touching(self) -> Mapping[str, tuple[str, ...]]:
+        """Province to its neighbours, by land or sea and on any coast."""
+        return {code: tuple(sorted({*self.army.get(code, ()), *self.waterways[code]})) for code in self.provinces}
+
+    @cached_property
+    def offshore(self) -> Mapping[str, frozenset[str]]:
+        """Province to the seas that touch it."""
+        return {code: self.seas.intersection(others) for code, others in self.waterways.items()}
+
+    @cached_property
+    def shores(self) -> Mapping[str, frozenset[str]]:
+        """Sea to the land provinces that touch it."""
+        return {sea: frozenset(self.waterways[sea]) - self.seas for sea in self.seas}
+
+    def distance(self, place: str, goals: Collection[str]) -> int:
+        """Steps to the nearest goal, over land and sea alike."""
+        return _steps(place[:3], goals, self.touching.__getitem__)
+
+    def fleet_distance(self, place: str, goals: Collection[str]) -> int:
+        """Fleet moves to the nearest goal."""
+        return _steps(place, goals, self.fleet.__getitem__)
+
+    def reached_by_sea(self, origin: str, fleets: frozenset[str]) -> set[str]:
+        """The seas among `fleets` that an unbroken chain of them joins to `origin`."""
+        offshore = self.offshore
+        reached = set(offshore[origin] & fleets)
+        frontier = list(reached)
+        while frontier:
+            for sea in offshore[frontier.pop()] & fleets:
+                if sea not in reached:
+                    reached.add(sea)
+                    frontier.append(sea)
+        return reached
+
+    def can_convoy(self, origin: str, target: str, fleets: frozenset[str]) -> bool:
+        """Whether fleets in these seas could carry an army from one land province to another."""
+        if origin == target or target in self.seas:
+            return False
+        return not self.offshore[target].isdisjoint(self.reached_by_sea(origin, fleets))
+
+    def convoy_routes(self, origin: str, fleets: frozenset[str]) -> dict[str, list[tuple[str, ...]]]:
+        """Each landing from `origin`, with the chains of `fleets` to it in which every fleet is needed."""
+        offshore, shores = self.offshore, self.shores
+        routes: dict[str, list[tuple[str, ...]]] = {}
+        first = offshore[origin] & fleets
+        chains: list[tuple[tuple[str, ...], frozenset[str], frozenset[str]]]
+        chains = [((sea,), fleets - first, frozenset((origin,))) for sea in first]
+        while chains:
+            chain, unused, passed = chains.pop()
+            last = chain[-1]
+            for landing in shores[last] - passed:
+                routes.setdefault(landing, []).append(chain)
+            if onward := offshore[last] & unused:
+                unused, passed = unused - onward, passed | shores[last]
+                chains += [((*chain, sea), unused, passed) for sea in onward]
+        return routes
+
+
+def _steps(start: str, goals: Collection[str], neighbours: Callable[[str], Iterable[str]]) -> int:
+    seen, frontier, steps = {start}, {start}, 0
+    while frontier:
+        if any(place[:3] in goals for place in frontier):
+            return steps
+        frontier = {there for here in frontier for there in neighbours(here)} - seen
+        seen |= frontier
+        steps += 1
+    return UNREACHABLE
