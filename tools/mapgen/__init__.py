@@ -1,0 +1,1 @@
+"""Generates the geometry of the standard board from Natural Earth's coasts and our own borders."""

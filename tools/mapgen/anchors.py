@@ -1,0 +1,139 @@
+"""Finds room in each province for its units, label, centre mark and spy."""
+
+from collections.abc import Mapping
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from detente.board import STANDARD
+
+from .coast import FRAME
+from .places import CITIES, COASTS, LABELS, SEEDS
+from .projection import Points, locate
+
+Spot = tuple[int, int]
+Size = tuple[int, int]
+
+UNIT, LABEL, CENTRE, SPY = (28, 20), (28, 11), (12, 12), (12, 12)
+GAP = 2
+ARROW = 50  # the room that an arrow wants between two units
+BEAM, SHORTLIST = 100, 900
+FORBIDDEN = 1e6
+
+
+class Piece(NamedTuple):
+    """Something to place: the spots where it fits, and what each costs before the other pieces are counted."""
+
+    name: str
+    size: Size
+    spots: Points
+    costs: Points
+
+
+def place(shapes: Mapping[str, BaseGeometry]) -> dict[str, dict[str, Spot]]:
+    """Province to the spots of `unit`, `second`, `label`, `spy` and, where it has them, `centre` and each coast."""
+    water = shapely.union_all([shapes[code] for code in sorted(STANDARD.seas)])
+    pieces = {code: _pieces(code, shapes, water) for code in sorted(STANDARD.provinces)}
+    placed = {code: _arrange(pieces[code]) for code in pieces}
+    # Now that the neighbours have their places, each unit in turn steps out of the way of their arrows.
+    for _ in range(2):
+        for code, (unit, *rest) in pieces.items():
+            mains = {other: np.array(spots["unit"], dtype=float) for other, spots in placed.items()}
+            placed[code] = _arrange([unit._replace(costs=unit.costs + _traffic(code, unit.spots, mains)), *rest])
+    return placed
+
+
+def _pieces(code: str, shapes: Mapping[str, BaseGeometry], water: BaseGeometry) -> list[Piece]:
+    shape, province = shapes[code], STANDARD.provinces[code]
+    shore = shape if code in STANDARD.seas else shape.union(water.intersection(shape.buffer(3)))
+    border = shape.boundary
+    shapely.prepare([shape, shore, border])
+
+    def piece(name: str, size: Size, near: str, pull: float, clearance: float, overhang: bool = False) -> Piece:
+        wish = locate(near)[0]
+        spots = _grid(wish, shape)
+        boxes = shapely.box(*(spots - np.divide(size, 2)).T, *(spots + np.divide(size, 2)).T)
+        fits = shapely.contains(shore if overhang else shape, boxes) & shapely.contains(FRAME.buffer(-4), boxes)
+        if not fits.any():
+            raise SystemExit(f"{code} has no room for its {name}")
+        spots, boxes = spots[fits], boxes[fits]
+        room = shapely.distance(border, boxes)
+        costs = pull * np.linalg.norm(spots - wish, axis=1) + 3 * np.maximum(0, clearance - room) ** 2 / clearance
+        costs[room == 0] += 6 + shapely.area(shapely.difference(boxes[room == 0], shape))
+        return Piece(name, size, spots, costs)
+
+    seed = SEEDS[code]
+    pieces = [piece("unit", UNIT, seed, 0.5, 8, overhang=True)]
+    pieces += [piece(coast, UNIT, COASTS[f"{code}/{coast}"], 2, 2, overhang=True) for coast in province.coasts]
+    pieces.append(piece("second", UNIT, seed, 0, 3, overhang=True))
+    pieces.append(piece("label", LABEL, LABELS.get(code, seed), 1 if code in LABELS else 0, 5))
+    if province.centre:
+        pieces.append(piece("centre", CENTRE, CITIES[code], 0.35, 4))
+    return [*pieces, piece("spy", SPY, seed, 0, 2, overhang=True)]
+
+
+def _grid(around: Points, shape: BaseGeometry) -> Points:
+    steps = np.arange(-70, 71, 2)
+    spots = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2) + 2 * np.round(around / 2)
+    return np.asarray(spots[shapely.contains_xy(shape, spots[:, 0], spots[:, 1])])
+
+
+def _arrange(pieces: list[Piece]) -> dict[str, Spot]:
+    """A beam search, one piece at a time. The unit comes first, and the others gather round it."""
+    best = np.argsort(pieces[0].costs.round(3), kind="stable")[:BEAM]
+    layouts, costs = pieces[0].spots[best][:, None], pieces[0].costs[best]
+    for count, piece in enumerate(pieces[1:], 1):
+        likely = piece.costs + _straying(piece.name, piece.spots - layouts[0, 0])
+        shortlist = np.argsort(likely.round(3), kind="stable")[:SHORTLIST]
+        piece = piece._replace(spots=piece.spots[shortlist], costs=piece.costs[shortlist])
+        totals = costs[:, None] + piece.costs + _straying(piece.name, piece.spots - layouts[:, :1])
+        for index, other in enumerate(pieces[:count]):
+            apart = np.abs(piece.spots - layouts[:, index, None]) - np.add(piece.size, other.size) / 2
+            gap = np.maximum(apart[..., 0], apart[..., 1])
+            totals += np.where(gap < GAP, FORBIDDEN, np.maximum(0, 2 * GAP - gap))
+        # A few choices from every layout, not all from the best one, so that tight provinces still find a way.
+        choices = np.argsort(totals.round(3), axis=1, kind="stable")[:, :4]
+        totals = np.take_along_axis(totals, choices, axis=1).ravel()
+        best = np.argsort(totals.round(3), kind="stable")[: 3 * BEAM]
+        added = piece.spots[choices.ravel()[best]]
+        layouts, costs = np.concatenate([layouts[best // choices.shape[1]], added[:, None]], axis=1), totals[best]
+    if costs[0] >= FORBIDDEN:
+        raise SystemExit(f"The province around {layouts[0, 0]} is too small for its pieces")
+    return {piece.name: (int(x), int(y)) for piece, (x, y) in zip(pieces, layouts[0], strict=True)}
+
+
+def _straying(name: str, offsets: Points) -> Points:
+    """The cost of standing at these offsets from the unit."""
+    x, y = offsets[..., 0], offsets[..., 1]
+    match name:
+        case "second":
+            return np.asarray(1.5 * np.hypot(x, 1.25 * y) - 0.02 * (x + y))
+        case "label":  # above the unit for choice, or else below
+            return np.asarray(0.3 * np.hypot(1.5 * x, y) + 2 * (y > 0))
+        case "spy":
+            return np.asarray(0.15 * np.hypot(x, y))
+    return np.zeros_like(x)
+
+
+def _traffic(code: str, spots: Points, mains: Mapping[str, Points]) -> Points:
+    """The cost of each spot in arrows that are too short, or that run over a third unit."""
+    costs = np.zeros(len(spots))
+    neighbours = STANDARD.touching[code]
+    for other in neighbours:
+        costs += 4 * np.maximum(0, ARROW - np.linalg.norm(spots - mains[other], axis=1))
+        for third in sorted({*neighbours, *STANDARD.touching[other]} - {code, other}):
+            costs += _grazing(mains[third], spots, mains[other])
+    for start, end in combinations(sorted(mains.keys() - {code}), 2):
+        if end in STANDARD.touching[start] and (start in neighbours or end in neighbours):
+            costs += _grazing(spots, mains[start], mains[end])
+    return costs
+
+
+def _grazing(unit: Points, start: Points, end: Points) -> Points:
+    arrow = end - start
+    share = ((unit - start) * arrow).sum(axis=-1, keepdims=True) / (arrow * arrow).sum(axis=-1, keepdims=True)
+    miss = np.linalg.norm(start + share.clip(0, 1) * arrow - unit, axis=-1)
+    return np.asarray(2 * np.maximum(0, 21 - miss))

@@ -1,0 +1,79 @@
+"""The land mass: Natural Earth's coasts, projected and generalised to the scale of the board."""
+
+import hashlib
+import json
+import subprocess
+import tarfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import shapely
+from shapely import LineString, Polygon
+from shapely.geometry.base import BaseGeometry
+
+from .places import CUTS, FILLS
+from .projection import HEIGHT, WIDTH, locate, project
+
+ATLAS_VERSION = "2.0.2"
+LAND_FILE = "package/land-10m.json"
+LAND_SHA256 = "9b9f584709c119d63fbadf484ce425260497697b7166be7a2fe360e8c0b171a8"
+CACHE = Path(__file__).parent / ".atlas_cache"
+
+FRAME = shapely.box(0, 0, WIDTH, HEIGHT)
+EUROPE = shapely.Polygon([(-30, 20), (80, 20), (80, 80), (0, 80), (-26, 67), (-30, 60)])  # without Greenland
+SMALLEST_ISLAND, SMALLEST_LAKE = 100, 120
+INLET, SPIT = 1.1, 0.7  # half the width of the narrowest water and land that survive
+
+
+def polygons(shape: BaseGeometry) -> list[Polygon]:
+    return [part for part in shapely.get_parts(shape) if isinstance(part, Polygon) and not part.is_empty]
+
+
+def land() -> BaseGeometry:
+    real = shapely.union_all([shape.intersection(EUROPE) for shape in _atlas()])
+    mass = shapely.transform(real.segmentize(0.5), project).buffer(0).intersection(FRAME.buffer(30))
+    # Specks go first, or closing the inlets would weld them to the shore as warts.
+    mass = shapely.union_all([part for part in polygons(mass.simplify(0.15)) if part.area > 8])
+    mass = mass.union(_strokes(FILLS)).buffer(INLET, quad_segs=4).buffer(-INLET, quad_segs=4)
+    mass = mass.difference(_strokes(CUTS)).buffer(-SPIT, quad_segs=4).buffer(SPIT, quad_segs=4)
+    kept = [
+        Polygon(part.exterior, [ring for ring in part.interiors if Polygon(ring).area > SMALLEST_LAKE])
+        for part in polygons(mass)
+    ]
+    return shapely.union_all(
+        [part for part in polygons(shapely.union_all(kept).intersection(FRAME)) if part.area > SMALLEST_ISLAND]
+    )
+
+
+def _strokes(strokes: dict[str, tuple[int, str]]) -> BaseGeometry:
+    return shapely.union_all([LineString(locate(points)).buffer(width / 2) for width, points in strokes.values()])
+
+
+def _atlas() -> Iterator[BaseGeometry]:
+    """The polygons of the TopoJSON file, in degrees."""
+    topology = json.loads(_download())
+    scale, offset = topology["transform"]["scale"], topology["transform"]["translate"]
+    arcs = [np.cumsum(arc, axis=0) * scale + offset for arc in topology["arcs"]]
+    for geometry in topology["objects"]["land"]["geometries"]:
+        for polygon in geometry["arcs"]:
+            rings = [np.vstack([arcs[i] if i >= 0 else arcs[~i][::-1] for i in ring]) for ring in polygon]
+            for ring in rings:
+                # Eurasia crosses the date line.
+                ring[:, 0] = np.unwrap(ring[:, 0], period=360)
+                ring[:, 0] -= 360 * np.round(ring[:, 0].mean() / 360)
+            if len(rings[0]) >= 4 and (shape := Polygon(rings[0], rings[1:])).envelope.intersects(EUROPE):
+                yield shape.buffer(0)
+
+
+def _download() -> bytes:
+    archive = CACHE / f"world-atlas-{ATLAS_VERSION}.tgz"
+    if not archive.exists():
+        CACHE.mkdir(exist_ok=True)
+        subprocess.run(["npm", "pack", "--silent", f"world-atlas@{ATLAS_VERSION}"], cwd=CACHE, check=True)
+    with tarfile.open(archive) as tar:
+        member = tar.extractfile(LAND_FILE)
+        data = member.read() if member else b""
+    if hashlib.sha256(data).hexdigest() != LAND_SHA256:
+        raise SystemExit(f"{archive} does not hold the expected coasts; delete it and run again")
+    return data
