@@ -11,16 +11,16 @@ from shapely.geometry.base import BaseGeometry
 from detente.board import STANDARD
 
 from .coast import FRAME
-from .places import CITIES, COASTS, LABELS, SEEDS
+from .places import CITIES, COASTS, SEEDS
 from .projection import Points, locate
 
 Spot = tuple[int, int]
 Size = tuple[int, int]
 
-UNIT, LABEL, CENTRE, SPY = (28, 20), (28, 11), (12, 12), (12, 12)
+UNIT, LABEL, CENTRE, SPY = (28, 20), (30, 11), (12, 12), (12, 12)
 GAP = 2
 ARROW = 50  # the room that an arrow wants between two units
-BEAM, SHORTLIST = 100, 900
+BEAM, BRANCHES, SHORTLIST = 200, 5, 900
 FORBIDDEN = 1e6
 
 
@@ -55,7 +55,8 @@ def _pieces(code: str, shapes: Mapping[str, BaseGeometry], water: BaseGeometry) 
     def piece(name: str, size: Size, near: str, pull: float, clearance: float, overhang: bool = False) -> Piece:
         wish = locate(near)[0]
         spots = _grid(wish, shape)
-        boxes = shapely.box(*(spots - np.divide(size, 2)).T, *(spots + np.divide(size, 2)).T)
+        low, high = spots - np.divide(size, 2), spots + np.divide(size, 2)
+        boxes = np.asarray(shapely.box(low[:, 0], low[:, 1], high[:, 0], high[:, 1]))
         fits = shapely.contains(shore if overhang else shape, boxes) & shapely.contains(FRAME.buffer(-4), boxes)
         if not fits.any():
             raise SystemExit(f"{code} has no room for its {name}")
@@ -69,9 +70,9 @@ def _pieces(code: str, shapes: Mapping[str, BaseGeometry], water: BaseGeometry) 
     pieces = [piece("unit", UNIT, seed, 0.5, 8, overhang=True)]
     pieces += [piece(coast, UNIT, COASTS[f"{code}/{coast}"], 2, 2, overhang=True) for coast in province.coasts]
     pieces.append(piece("second", UNIT, seed, 0, 3, overhang=True))
-    pieces.append(piece("label", LABEL, LABELS.get(code, seed), 1 if code in LABELS else 0, 5))
+    pieces.append(piece("label", LABEL, seed, 0, 4))
     if province.centre:
-        pieces.append(piece("centre", CENTRE, CITIES[code], 0.35, 4))
+        pieces.append(piece("centre", CENTRE, CITIES[code], 0.4, 4))
     return [*pieces, piece("spy", SPY, seed, 0, 2, overhang=True)]
 
 
@@ -95,9 +96,9 @@ def _arrange(pieces: list[Piece]) -> dict[str, Spot]:
             gap = np.maximum(apart[..., 0], apart[..., 1])
             totals += np.where(gap < GAP, FORBIDDEN, np.maximum(0, 2 * GAP - gap))
         # A few choices from every layout, not all from the best one, so that tight provinces still find a way.
-        choices = np.argsort(totals.round(3), axis=1, kind="stable")[:, :4]
+        choices = np.argsort(totals.round(3), axis=1, kind="stable")[:, :BRANCHES]
         totals = np.take_along_axis(totals, choices, axis=1).ravel()
-        best = np.argsort(totals.round(3), kind="stable")[: 3 * BEAM]
+        best = np.argsort(totals.round(3), kind="stable")[: 4 * BEAM]
         added = piece.spots[choices.ravel()[best]]
         layouts, costs = np.concatenate([layouts[best // choices.shape[1]], added[:, None]], axis=1), totals[best]
     if costs[0] >= FORBIDDEN:
@@ -110,9 +111,9 @@ def _straying(name: str, offsets: Points) -> Points:
     x, y = offsets[..., 0], offsets[..., 1]
     match name:
         case "second":
-            return np.asarray(1.5 * np.hypot(x, 1.25 * y) - 0.02 * (x + y))
+            return np.asarray(1.5 * np.hypot(x, 1.25 * y) - 0.02 * (x + y) + 1.5 * (x * y != 0))
         case "label":  # above the unit for choice, or else below
-            return np.asarray(0.3 * np.hypot(1.5 * x, y) + 2 * (y > 0))
+            return np.asarray(0.45 * np.hypot(1.3 * x, y) + 3 * (y > 0) + 2 * (x != 0))
         case "spy":
             return np.asarray(0.15 * np.hypot(x, y))
     return np.zeros_like(x)

@@ -12,7 +12,7 @@ import shapely
 from shapely import LineString, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from .places import CUTS, FILLS
+from .places import CUTS, DROPPED, FILLS
 from .projection import HEIGHT, WIDTH, locate, project
 
 ATLAS_VERSION = "2.0.2"
@@ -23,7 +23,7 @@ CACHE = Path(__file__).parent / ".atlas_cache"
 FRAME = shapely.box(0, 0, WIDTH, HEIGHT)
 EUROPE = shapely.Polygon([(-30, 20), (80, 20), (80, 80), (0, 80), (-26, 67), (-30, 60)])  # without Greenland
 SMALLEST_ISLAND, SMALLEST_LAKE = 100, 120
-INLET, SPIT = 1.1, 0.7  # half the width of the narrowest water and land that survive
+INLET, SPIT = 1.2, 0.9  # half the width of the narrowest water and land that survive
 
 
 def polygons(shape: BaseGeometry) -> list[Polygon]:
@@ -33,8 +33,8 @@ def polygons(shape: BaseGeometry) -> list[Polygon]:
 def land() -> BaseGeometry:
     real = shapely.union_all([shape.intersection(EUROPE) for shape in _atlas()])
     mass = shapely.transform(real.segmentize(0.5), project).buffer(0).intersection(FRAME.buffer(30))
-    # Specks go first, or closing the inlets would weld them to the shore as warts.
-    mass = shapely.union_all([part for part in polygons(mass.simplify(0.15)) if part.area > 8])
+    # Small islands go first, or closing the inlets would weld them to the shore as warts.
+    mass = shapely.union_all([part for part in polygons(mass.simplify(0.15)) if _wanted(part)])
     mass = mass.union(_strokes(FILLS)).buffer(INLET, quad_segs=4).buffer(-INLET, quad_segs=4)
     mass = mass.difference(_strokes(CUTS)).buffer(-SPIT, quad_segs=4).buffer(SPIT, quad_segs=4)
     kept = [
@@ -44,6 +44,10 @@ def land() -> BaseGeometry:
     return shapely.union_all(
         [part for part in polygons(shapely.union_all(kept).intersection(FRAME)) if part.area > SMALLEST_ISLAND]
     )
+
+
+def _wanted(island: Polygon) -> bool:
+    return island.area > SMALLEST_ISLAND and not island.dwithin(shapely.multipoints(locate(DROPPED)), 1)
 
 
 def _strokes(strokes: dict[str, tuple[int, str]]) -> BaseGeometry:

@@ -15,7 +15,7 @@ from .places import OFF_BOARD, SEEDS
 from .projection import locate
 
 SCENERY_LAND, SCENERY_WATER = "land", "water"
-TOLERANCE = 1.5
+TOLERANCE = 1.38
 
 
 def cut() -> dict[str, BaseGeometry]:
@@ -28,7 +28,7 @@ def cut() -> dict[str, BaseGeometry]:
     wet = MultiLineString(border_lines(borders.SEA, natural=False)).intersection(water.buffer(0.05, quad_segs=1))
     # One network for all the faces, so that neighbours have the same vertices.
     network = shapely.union_all([FRAME.boundary, land.boundary, dry, wet], grid_size=0.001)
-    faces = [face for face in polygons(shapely.polygonize(shapely.get_parts(network))) if _within(FRAME, face)]
+    faces = [face for face in polygons(shapely.polygonize([network])) if _within(FRAME, face)]
     named = _name([face for face in faces if _within(land, face)], SCENERY_LAND)
     named |= _name([face for face in faces if not _within(land, face)], SCENERY_WATER)
     codes = sorted(named)
