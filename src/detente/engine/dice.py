@@ -1,0 +1,17 @@
+"""Lots and dice. Each is a keyed hash of what it decides, so no draw depends on how many came before it."""
+
+import hashlib
+import hmac
+from collections.abc import Iterable
+
+
+def commitment(seed: int) -> str:
+    """The hash that a game publishes at its start: SHA-256 of the seed's decimal digits."""
+    return hashlib.sha256(str(seed).encode()).hexdigest()
+
+
+def draw(seed: int, question: str, candidates: Iterable[str]) -> str:
+    """HMAC-SHA-256 of the question under the seed's digits, as a number, modulo the count of sorted candidates."""
+    ordered = sorted(candidates)
+    digest = hmac.digest(str(seed).encode(), question.encode(), "sha256")
+    return ordered[int.from_bytes(digest) % len(ordered)]

@@ -1,0 +1,97 @@
+"""A turn in the course of being judged: the one mutable thing that steps and rules share."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from detente.engine import dice
+from detente.engine.events import Audience, Event, Notice, Outcome, Reason, Source
+from detente.engine.state import Slot, State
+
+if TYPE_CHECKING:
+    from detente.engine.orders.base import Order
+
+T = TypeVar("T")
+OrderT = TypeVar("OrderT", bound="Order")
+
+
+class Judging:
+    def __init__(self, state: State, seed: int) -> None:
+        self.state, self.rules = state, state.rules
+        #: Seat to its orders for the step being settled, and those of them that came from lists.
+        self.orders: Mapping[str, Sequence[Order]] = {}
+        self.listed: Sequence[Order] = ()
+        self.events: list[Event] = []
+        #: The states at which a step was settled without being shown.
+        self.passed: list[State] = []
+        #: The centres that changed hands this Fall: centre to former owner.
+        self.captures: dict[str, str | None] = {}
+        self._seed = seed
+        self._questions: Counter[str] | None = None
+        self._rolled = False
+
+    def sent(self, kind: type[OrderT]) -> Iterator[tuple[str, OrderT]]:
+        """Each seat's orders of one kind."""
+        for seat, orders in self.orders.items():
+            for order in orders:
+                if isinstance(order, kind):
+                    yield seat, order
+
+    def update(self, **changes: Any) -> None:
+        self.state = self.state._replace(**changes)
+
+    def put(self, slot: Slot[T], value: T) -> None:
+        self.state = self.state.put(slot, value)
+
+    def private(self, *powers: str) -> Audience:
+        """Who may know what befalls these powers: everyone, or in fog their seats."""
+        if not self.rules.fog:
+            return None
+        return tuple(seat for seat, own in self.state.control.items() if any(power in own for power in powers))
+
+    def announce(
+        self,
+        topic: str,
+        text: str,
+        audience: Audience = None,
+        *,
+        sealed: bool = False,
+        facts: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self.events.append(Notice(str(self.state.phase), topic, text, audience, sealed, facts or {}))
+
+    def record(self, power: str, order: Order, reason: Reason, phase: str = "") -> None:
+        """Note how an order went, and what of that its seat is told."""
+        phase = phase or str(self.state.phase)
+        if not self.rules.fog:
+            self.events.append(Outcome(phase, power, str(order), reason))
+            return
+        told = reason
+        for rule in self.rules.having["tell"]:
+            told = rule.tell(order, told)
+        self.events.append(Outcome(phase, power, str(order), reason, self.private(power), told))
+
+    def source(self, order: Order) -> Source:
+        return Source.LIST if any(order is listed for listed in self.listed) else Source.SENT
+
+    def default_source(self) -> Source:
+        """Whether dice had a say in the default just chosen."""
+        rolled, self._rolled = self._rolled, False
+        return Source.DICE if rolled else Source.DEFAULT
+
+    def draw(self, purpose: str, subject: str, candidates: Collection[str], *, public: bool = False) -> str:
+        """Draw a lot and put it on record. In fog the candidates would tell too much, unless it is `public`."""
+        choices = sorted(set(candidates))
+        if len(choices) == 1:
+            return choices[0]
+        question = f"{self.state.phase}|{purpose}|{subject}"
+        self._questions = self._questions or Counter()
+        self._questions[question] += 1
+        question += f"|{self._questions[question]}"
+        drawn = dice.draw(self._seed, question, choices)
+        text = f"{purpose.capitalize()}, {subject}: drew {drawn} from {', '.join(choices)}."
+        self.announce("Dice", text, None if public else self.private())
+        self._rolled = not public
+        return drawn

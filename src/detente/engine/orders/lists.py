@@ -1,0 +1,174 @@
+"""Conditional lists: retreats, builds and removals sent with the moves, and judged only when they are used."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from detente.engine.errors import Refusal
+from detente.engine.orders import adjustments
+from detente.engine.orders.base import Order, not_yours
+from detente.engine.orders.reach import targets
+from detente.engine.orders.retreats import RETREATS
+from detente.engine.reading.said import Mention, Said, Spot
+from detente.engine.sheet import Sheet
+from detente.engine.units import Unit
+from detente.engine.view import View
+from detente.engine.wording import series
+
+BUILDS, DISBANDS = "BUILDS", "DISBANDS"
+WAIVE, DISBAND = "WAIVE", "D"
+
+
+class Entry(NamedTuple):
+    """A form of entry in the BUILDS or DISBANDS list, and its canonical text, in which {} is its unit or place."""
+
+    heading: str
+    form: str
+    text: str
+
+
+STANDARD_ENTRIES = (
+    Entry(BUILDS, "<unit> b?", "{}"),
+    Entry(BUILDS, f"{adjustments.WAIVES} rest|others|remaining?", WAIVE),
+    Entry(DISBANDS, "<unit> d?", "{}"),
+)
+
+
+def retreat_heading(province: str) -> str:
+    return f"RETREAT {province}"
+
+
+@dataclass(frozen=True, slots=True)
+class ConditionalList(Order):
+    heading: str
+    entries: tuple[str, ...]
+
+    phases = "M"
+    out_of_phase = "Conditional lists go with the moves."
+
+    @property
+    def subject(self) -> Hashable:
+        return self.heading
+
+    def __str__(self) -> str:
+        return f"{self.heading}: {', '.join(self.entries)}"
+
+
+@dataclass(frozen=True, slots=True)
+class RetreatList(ConditionalList):
+    unit: Unit
+
+    forms = (
+        f"{RETREATS} for? <unit> -|to? <entry:retreat>+",
+        f"<unit> if_dislodged? {RETREATS} -|to? <entry:retreat>+",
+        f"if <unit> is? dislodged {RETREATS} -|to? <entry:retreat>+",
+    )
+
+    @classmethod
+    def read(cls, said: Said) -> Iterator[Order]:
+        for unit in said.units("unit"):
+            entries = (cls._entry(said.view, unit, spot) if spot else DISBAND for spot in said.values("entry"))
+            yield cls(retreat_heading(unit.province), tuple(dict.fromkeys(entries)), unit)
+
+    @staticmethod
+    def _entry(view: View, unit: Unit, spot: Spot) -> str:
+        places = targets(view, unit, spot)
+        near = [place for place in places if place in view.state.moves(unit)]
+        if spot.exact and spot.provinces[0] in (place[:3] for place in near or places):
+            near = [place for place in near or places if place[:3] == spot.provinces[0]]
+        provinces = list(dict.fromkeys(place[:3] for place in near or places))
+        if len(provinces) > 1:
+            raise _unclear(view, spot, provinces, [f"{retreat_heading(unit.province)}: {one}" for one in provinces])
+        return (near or places)[0] if spot.coast or len(near) == 1 else provinces[0]
+
+    @property
+    def speaks_for(self) -> str:
+        return self.unit.power
+
+    def check(self, view: View) -> None:
+        if self.unit.power not in view.rules.commands(view.state, view.seat, "R"):
+            raise not_yours(view, self.unit)
+
+    def doubts(self, sheet: Sheet) -> Iterator[str]:
+        moves = sheet.view.state.moves(self.unit)
+        for entry in self.entries:
+            places = [place for place in moves if entry in (place, place[:3])]
+            if len(places) > 1:
+                yield f"{entry} needs a coast, or it will be skipped."
+            elif not places and entry != DISBAND:
+                yield f"{self.unit} cannot reach {entry} as the map stands."
+
+
+@dataclass(frozen=True, slots=True)
+class WinterList(ConditionalList):
+    name: ClassVar[str]
+
+    @classmethod
+    def closed(cls, view: View) -> str | None:
+        phase = view.state.phase
+        if all(step.letter != "A" for step in view.rules.steps):
+            return "This game has no winter."
+        return None if (phase.season, phase.letter) == ("F", "M") else f"A {cls.name} list goes with the Fall moves."
+
+    @classmethod
+    def read(cls, said: Said) -> Iterable[Order]:
+        entries = [
+            entry.text.format(*(cls._piece(said.view, part) for part in parts)) for entry, parts in said.values("entry")
+        ]
+        return [cls(cls.name, tuple(entries))]
+
+    @classmethod
+    def _piece(cls, view: View, part: Mention | Spot) -> str:
+        """A unit or a place as it will be read again in winter. Only its name has to be settled now."""
+        kind, spot = (part.kind, part.spot) if isinstance(part, Mention) else (None, part)
+        board, afloat = view.board, kind in view.rules.fleet_letters
+        fitting = [
+            province
+            for province in spot.provinces
+            if not kind or (board.waterways.get(province) if afloat else province not in board.seas)
+        ] or list(spot.provinces)
+        if len(fitting) > 1:
+            fitting = fitting[:1] if spot.exact else cls._likely(view, fitting) or fitting
+        if len(fitting) > 1:
+            raise _unclear(
+                view, spot, fitting, [f"{cls.name}: {kind or ''} {one}".replace("  ", " ") for one in fitting]
+            )
+        place = spot.berths(board, fitting[0])[0] if spot.coast and (afloat or not kind) else fitting[0]
+        return f"{kind} {place}" if kind else place
+
+    @classmethod
+    def _likely(cls, view: View, provinces: Sequence[str]) -> list[str]:
+        """Those of the provinces where the seat could have a unit, or a home, by winter."""
+        state = view.state
+        near = {place[:3] for unit in state.units.of(*view.powers) for place in (unit.place, *state.moves(unit))}
+        homes = {home for power in view.powers for home in state.homes.get(power, ())}
+        at_home = [province for province in provinces if province in homes and cls.name == BUILDS]
+        return at_home or [province for province in provinces if province in near]
+
+
+@dataclass(frozen=True, slots=True)
+class BuildList(WinterList):
+    name = BUILDS
+    forms = ("build|builds list? <entry:builds>+",)
+
+    def doubts(self, sheet: Sheet) -> Iterator[str]:
+        view = sheet.view
+        for entry in self.entries:
+            province = view.board.provinces.get(entry.split()[-1])
+            if province is None or view.rules.stack_limit > 1:
+                continue
+            if entry == province.code and province.terrain == "coast":
+                yield f"{entry} needs A or F, or it will be skipped."
+            elif province.coasts and entry.split()[0] in view.rules.fleet_letters:
+                yield f"{entry} needs a coast, or it will be skipped."
+
+
+@dataclass(frozen=True, slots=True)
+class DisbandList(WinterList):
+    name = DISBANDS
+    forms = ("disband|disbands|remove|removes|removal|removals list? <entry:disbands>+",)
+
+
+def _unclear(view: View, spot: Spot, provinces: Sequence[str], candidates: Sequence[str]) -> Refusal:
+    names = series((view.board.names[province] for province in provinces), "or")
+    return Refusal(f"'{spot.typed}' could be {names}.", candidates)

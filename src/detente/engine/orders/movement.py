@@ -1,0 +1,285 @@
+"""Hold, move, support and convoy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from detente.engine.errors import Refusal
+from detente.engine.orders import choices
+from detente.engine.orders.base import Order, UnitOrder, describe
+from detente.engine.orders.reach import convoy_seas, out_of_reach, targets
+from detente.engine.reading.said import Said
+from detente.engine.sheet import Sheet
+from detente.engine.units import Unit
+from detente.engine.view import View
+
+HOLDS = "h|hold|holds|holding|stand|stands|std|stds|st|stay|stays|sits|remains|xxx|to_hold"
+GOES = "m|move|moves|moving|go|goes|sails|marches|advances|attack|attacks|attacking|invades"
+TO = "-|to|into|on"
+MOVES_TO = f"-|to|into|{GOES}|" + "|".join(f"{verb}_{to}" for verb in GOES.split("|") for to in TO.split("|"))
+SUPPORTS = "-? s|sup|supp|sups|spt|support|supports|supporting"
+CONVOYS = "-? c|t|con|conv|convoy|convoys|convoying|transport|transports|ferry|ferries|carries"
+BY_CONVOY = "via|via_convoy|by_convoy|via_c|by_sea|via_sea|convoyed|convoy|(c)"
+
+#: The power of a unit that a seat names but cannot see.
+UNSEEN = ""
+
+
+@dataclass(frozen=True, slots=True)
+class MovementOrder(UnitOrder):
+    phases = "M"
+    out_of_phase = "Units move, hold, support and convoy only in a movement phase."
+
+
+@dataclass(frozen=True, slots=True)
+class Hold(MovementOrder):
+    forms = (f"<unit> -? {HOLDS} position?", "hold <unit>")
+
+    @classmethod
+    def read(cls, said: Said) -> Iterable[Order]:
+        return map(cls, said.units("unit"))
+
+    @classmethod
+    def options(cls, view: View) -> Iterable[str]:
+        return choices.holds(view)
+
+    def __str__(self) -> str:
+        return f"{self.unit.kind} {self.unit.place} H"
+
+
+@dataclass(frozen=True, slots=True)
+class Unordered(Hold):
+    """What a unit does that was given no order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Move(MovementOrder):
+    target: str
+    via: bool = False
+
+    forms = (
+        f"move? <unit> {MOVES_TO} <target:place> <via={BY_CONVOY}>?",
+        f"move? <unit> {MOVES_TO} <target:place> via_land|by_land|overland",
+        f"<unit> <via=by_convoy|via_convoy|convoyed|is_convoyed|convoys|convoy> {MOVES_TO} <target:place>",
+        f"<unit> {MOVES_TO} <route:place> <onward:leg>+ <via={BY_CONVOY}>?",
+        f"<unit> {MOVES_TO} <target:place> via|by|through <route:place>+",
+        "<unit> <target:place>",
+    )
+
+    @classmethod
+    def read(cls, said: Said) -> Iterator[Order]:
+        view = said.view
+        *route, destination = said.spots("route") + said.spots("onward") + said.spots("target")
+        for spot in route:
+            if view.board.seas.isdisjoint(spot.provinces):
+                name = view.board.names[spot.provinces[0]]
+                raise Refusal(f"A unit moves one step, and a convoy's route runs by sea, which {name} is not.")
+        for unit in said.units("unit"):
+            for target in targets(view, unit, destination):
+                far = not view.state.is_fleet(unit) and target not in view.state.moves(unit)
+                yield cls(unit, target, far or bool(route) or said.has("via"))
+
+    @classmethod
+    def options(cls, view: View) -> Iterable[str]:
+        return choices.moves(view)
+
+    def check(self, view: View) -> None:
+        UnitOrder.check(self, view)
+        unit = self.unit
+        adjacent = self.target in view.state.moves(unit)
+        if adjacent and not self.via:
+            return
+        if view.state.is_fleet(unit):
+            raise Refusal("A fleet cannot be convoyed.") if self.via else out_of_reach(view, unit, self.target)
+        if self.via and self.target in view.board.provinces:
+            if view.board.can_convoy(unit.place, self.target, convoy_seas(view)):
+                return
+            if adjacent and view.rules.settings.rulebook == "2000":
+                return
+        if adjacent:
+            raise Refusal(_no_fleets(view, unit, self.target))
+        raise out_of_reach(view, unit, self.target, by_convoy=True)
+
+    def doubts(self, sheet: Sheet) -> Iterator[str]:
+        view = sheet.view
+        if self.via and self.target not in view.state.moves(self.unit):
+            idle = {unit.place for unit in view.state.units.of(*view.powers)}
+            idle -= {convoy.unit.place for convoy in sheet.all(Convoy) if convoy.carries(self)}
+            if not view.board.can_convoy(self.unit.place, self.target, view.convoy_seas - idle):
+                yield "It needs a convoy that is not ordered."
+
+    def __str__(self) -> str:
+        return f"{self.unit.kind} {self.unit.place} - {self.target}{' VIA' if self.via else ''}"
+
+
+@dataclass(frozen=True, slots=True)
+class Support(MovementOrder):
+    aided: Unit
+    #: Empty for a support in place.
+    target: str = ""
+
+    forms = (
+        f"<unit> {SUPPORTS} hold|holds|hold_to|hold_in|hold_on|h? <aided:unit>",
+        f"<unit> {SUPPORTS} <aided:unit> -? {HOLDS}|in_place",
+        f"<unit> {SUPPORTS} move|attack? <aided:unit> {MOVES_TO} <target:place> {BY_CONVOY}?",
+        f"<unit> {SUPPORTS} <aided:unit> - <route:place> <onward:leg>+",
+        f"<unit> {SUPPORTS} {MOVES_TO} <target:place> from|by <aided:unit>",
+    )
+
+    @classmethod
+    def read(cls, said: Said) -> Iterator[Order]:
+        spots = said.spots("onward")[-1:] + said.spots("target")
+        for unit in said.units("unit"):
+            for suspects in _suspects(said):
+                if not spots:
+                    yield _likeliest(said.view, [cls(unit, aided) for aided in suspects])
+                for province in spots[0].provinces if spots else ():
+                    berths = spots[0].berths(said.view.board, province)
+                    coast = berths[0] if len(berths) == 1 else province
+                    is_fleet = said.view.state.is_fleet
+                    guesses = [cls(unit, aided, coast if is_fleet(aided) else province) for aided in suspects]
+                    yield _likeliest(said.view, guesses)
+
+    @classmethod
+    def options(cls, view: View) -> Iterable[str]:
+        return choices.supports(view)
+
+    def check(self, view: View) -> None:
+        UnitOrder.check(self, view)
+        unit, aided, state = self.unit, self.aided, view.state
+        if not view.rules.all_fight:
+            for one, verb in ((unit, "give support"), (aided, "be supported")):
+                if not state.fights(one):
+                    raise Refusal(f"Having no force, {describe(view, one)} cannot {verb}.")
+        aim = (self.target or aided.place)[:3]
+        if aim == unit.place[:3]:
+            raise Refusal("A unit cannot give support into its own province.")
+        if aided == unit and state.units.count(unit) < 2:
+            raise Refusal("A unit cannot support itself.")
+        if not _enters(state.moves(unit), aim):
+            why = out_of_reach(view, unit, aim).message
+            raise Refusal(f"A unit supports only where it could move. {why}")
+        if self.target and not _enters(state.moves(aided), self.target):
+            if not state.is_fleet(aided):
+                # A fleet cannot convoy the army and support it too (6.D.31), though its twin can.
+                seas = convoy_seas(view) - ({unit.place} if state.units.count(unit) < 2 else set())
+                if view.board.can_convoy(aided.place, aim, seas):
+                    return
+            why = out_of_reach(view, aided, self.target, by_convoy=True).message
+            raise Refusal(f"{aided} cannot make that move. {why}")
+
+    def doubts(self, sheet: Sheet) -> Iterator[str]:
+        orders = [order for order in sheet.all(MovementOrder) if order.unit == self.aided and order is not self]
+        moves = [order.target for order in orders if isinstance(order, Move)]
+        if not self.target:
+            if moves and len(moves) >= sheet.view.state.units.count(self.aided):
+                yield f"{self.aided} is ordered to move, so it cannot be supported in place."
+        elif self.aided.power in sheet.view.powers and not _enters(moves, self.target):
+            yield f"{self.aided} is not ordered to {self.target}."
+
+    def __str__(self) -> str:
+        text = f"{self.unit.kind} {self.unit.place} S {self.aided.kind} {self.aided.place}"
+        return f"{text} - {self.target}" if self.target else text
+
+
+@dataclass(frozen=True, slots=True)
+class Convoy(MovementOrder):
+    aided: Unit
+    target: str
+
+    forms = (
+        f"<unit> {CONVOYS} <aided:unit> {MOVES_TO} <target:place> {BY_CONVOY}?",
+        f"<unit> {CONVOYS} <aided:unit> - <route:place> <onward:leg>+",
+        f"<unit> {CONVOYS} {MOVES_TO} <target:place> from <aided:unit>",
+    )
+
+    @classmethod
+    def read(cls, said: Said) -> Iterator[Order]:
+        spot = (said.spots("onward") + said.spots("target"))[-1]
+        for unit in said.units("unit"):
+            for suspects in _suspects(said):
+                for target in spot.provinces:
+                    yield _likeliest(said.view, [cls(unit, aided, target) for aided in suspects])
+
+    @classmethod
+    def options(cls, view: View) -> Iterable[str]:
+        return choices.convoys(view)
+
+    def check(self, view: View) -> None:
+        UnitOrder.check(self, view)
+        unit, aided, board = self.unit, self.aided, view.board
+        if unit.place not in board.seas:
+            raise Refusal("Only a fleet at sea can convoy.")
+        if view.state.is_fleet(aided):
+            raise Refusal(f"A fleet cannot be convoyed, and {aided} is one.")
+        if self.target in board.seas or self.target in board.impassable or self.target == aided.place:
+            raise out_of_reach(view, aided, self.target)
+        seas = convoy_seas(view)
+        if not all(unit.place in board.reached_by_sea(end, seas) for end in (aided.place, self.target)):
+            raise Refusal(_no_fleets(view, aided, self.target, f" through {board.name(unit.place)}"))
+
+    def carries(self, move: Move) -> bool:
+        return (self.aided.place, self.target) == (move.unit.place, move.target)
+
+    def doubts(self, sheet: Sheet) -> Iterator[str]:
+        view = sheet.view
+        if self.aided.power in view.powers and not any(map(self.carries, sheet.all(Move))):
+            yield f"{self.aided} is not ordered to {self.target}."
+        routes = view.board.convoy_routes(self.aided.place, convoy_seas(view))[self.target]
+        if not any(self.unit.place in route for route in routes):
+            yield "No route needs this fleet, so its convoy has no effect."
+
+    def __str__(self) -> str:
+        return f"{self.unit.kind} {self.unit.place} C {self.aided.kind} {self.aided.place} - {self.target}"
+
+
+def _enters(places: Sequence[str], target: str) -> bool:
+    """Whether `target`, which may leave its coast unsaid, is among the places."""
+    return target in places or any(place[:3] == target for place in places)
+
+
+def _no_fleets(view: View, army: Unit, target: str, through: str = "") -> str:
+    return f"No chain of fleets runs from {view.board.name(army.place)} to {view.board.name(target)}{through}."
+
+
+def _suspects(said: Said) -> list[list[Unit]]:
+    """For each province that the aided unit could be in, what it might be, the likeliest first.
+
+    In fog a foreign unit is taken on trust, seen or not, and the order is judged against the truth later.
+    """
+    view = said.view
+    if view.visible is None:
+        return [[unit] for unit in said.units("aided")]
+    mention, kinds = said.mention("aided"), view.rules.unit_kinds
+    suspects = []
+    for province in mention.spot.provinces:
+        if province in view.board.impassable:
+            raise Refusal(f"{view.board.names[province]} is impassable.")
+        seen = said.units("aided", only_in=province) if view.state.units.at(province) else []
+        if seen and seen[0].power in view.state.control[view.seat]:
+            suspects.append(seen)
+            continue
+        army = [] if province in view.board.seas else [province]
+        fleet = [berth for berth in mention.spot.berths(view.board, province) if berth in view.board.fleet]
+        letters = dict.fromkeys(filter(None, (mention.kind, "A", "F")))
+        if mention.kind and not kinds[mention.kind].fights:
+            letters = {mention.kind: None}
+        guesses = [
+            Unit(UNSEEN, kind, place) for kind in letters for place in (fleet if kinds[kind].family == "F" else army)
+        ]
+        if seen or guesses:
+            suspects.append(seen + guesses)
+    if not suspects:
+        raise Refusal("No such unit can stand there.")
+    return suspects
+
+
+def _likeliest(view: View, guesses: Sequence[UnitOrder]) -> UnitOrder:
+    """The first guess that is legal, or else the first."""
+    for guess in guesses:
+        with suppress(Refusal):
+            guess.check(view)
+            return guess
+    return guesses[0]

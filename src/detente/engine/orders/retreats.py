@@ -1,0 +1,90 @@
+"""Retreat and disband."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from detente.engine.errors import Refusal
+from detente.engine.orders.base import Order, UnitOrder
+from detente.engine.orders.movement import MOVES_TO, TO
+from detente.engine.orders.reach import out_of_reach, targets
+from detente.engine.reading.said import Said
+from detente.engine.sheet import Sheet
+from detente.engine.view import View
+from detente.engine.wording import series
+
+RETREATS = "r|ret|rets|retreat|retreats|retreating|withdraws"
+DISBANDS = "d|dis|disband|disbands|disbanded|otb|off|off_board|destroy|destroyed|remove|removes|removed"
+
+
+@dataclass(frozen=True, slots=True)
+class RetreatOrder(UnitOrder):
+    phases = "R"
+    out_of_phase = "Units retreat in a retreat phase. With moves, send a list such as RETREAT MUN: BER, KIE."
+
+    def overrides(self, sheet: Sheet) -> Sequence[Order]:
+        listed = [order for order in sheet.listed if order.subject == self.unit]
+        sent = sum(order.subject == self.unit for order in sheet.sent)
+        return listed[:1] if len(listed) + sent > self.room(sheet.view) else ()
+
+
+@dataclass(frozen=True, slots=True)
+class Retreat(RetreatOrder):
+    target: str
+
+    forms = (
+        f"<unit> -? {RETREATS} {TO}? <target:place>",
+        f"{RETREATS}? <unit> {MOVES_TO}? <target:place>",
+    )
+
+    @classmethod
+    def read(cls, said: Said) -> Iterator[Order]:
+        for unit in said.units("unit", dislodged=True):
+            for target in targets(said.view, unit, said.spot("target")):
+                yield cls(unit, target)
+
+    @classmethod
+    def options(cls, view: View) -> Iterable[str]:
+        state = view.state
+        return [
+            str(cls(unit, place))
+            for unit in state.dislodged.of(*view.powers)
+            for place in state.retreats[unit.province]
+        ]
+
+    def check(self, view: View) -> None:
+        UnitOrder.check(self, view)
+        legal = view.state.retreats[self.unit.province]
+        if self.target in legal:
+            return
+        name = view.board.name(self.target)
+        if self.target not in view.state.moves(self.unit):
+            why = out_of_reach(view, self.unit, self.target).message
+        elif any(map(view.state.fights, view.state.units.at(self.target[:3]))):
+            why = f"{name} is occupied."
+        else:
+            why = f"{name} is barred: the attack came from there, or there was a standoff."
+        raise Refusal(f"{why} {self.unit} may retreat to {series(legal, 'or')}.")
+
+    def doubts(self, sheet: Sheet) -> Iterator[str]:
+        if any(other is not self and other.target[:3] == self.target[:3] for other in sheet.all(Retreat)):
+            yield "Another of your units retreats there too, so both will be disbanded."
+
+    def __str__(self) -> str:
+        return f"{self.unit} R {self.target}"
+
+
+@dataclass(frozen=True, slots=True)
+class Disband(RetreatOrder):
+    forms = (f"<unit> -? {RETREATS}? {DISBANDS}", f"{DISBANDS} <unit>", f"{RETREATS} <unit> -? {DISBANDS}")
+    shares_verb = True
+
+    @classmethod
+    def read(cls, said: Said) -> Iterable[Order]:
+        return map(cls, said.units("unit", dislodged=True))
+
+    @classmethod
+    def options(cls, view: View) -> Iterable[str]:
+        return [str(cls(unit)) for unit in view.state.dislodged.of(*view.powers)]
+
+    def __str__(self) -> str:
+        return f"{self.unit} D"

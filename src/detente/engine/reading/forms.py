@@ -1,0 +1,64 @@
+"""The little grammar in which each kind of order says how it is typed.
+
+A form is a row of elements:
+
+    hold|holds|to_hold    one of these words; `_` joins a phrase, and `-` is any dash or arrow
+    <unit>                a part: unit, place, leg (a dash and a place), power, seat, number, or a list's entry
+    <target:place>        a part, captured under another name
+    <via=via|by_convoy>   words whose presence is captured
+
+An element may end in `?` (optional), `+` (one or more) or `*` (any number).
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+
+class Element(NamedTuple):
+    name: str
+    #: The kind of part; empty for words.
+    part: str
+    #: First word to the phrases that start with it.
+    phrases: Mapping[str, Sequence[tuple[str, ...]]]
+    optional: bool
+    repeats: bool
+
+
+class Form(NamedTuple):
+    elements: tuple[Element, ...]
+
+    @property
+    def is_list(self) -> bool:
+        return any(element.repeats and element.name not in ("route", "onward") for element in self.elements)
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it needs no word that says what kind of order it is."""
+        return all(element.part or element.optional for element in self.elements)
+
+    @property
+    def keywords(self) -> set[str]:
+        phrases = (phrase for element in self.elements for group in element.phrases.values() for phrase in group)
+        return {word for phrase in phrases for word in phrase}
+
+
+@cache
+def compile_form(form: str) -> Form:
+    return Form(tuple(map(_element, form.split())))
+
+
+@cache
+def _element(text: str) -> Element:
+    body, suffix = (text[:-1], text[-1]) if text[-1] in "?+*" else (text, "")
+    name = part = ""
+    if match := re.fullmatch(r"<(\w+)(?::(\w+)|=(.+))?>", body):
+        name, body = match[1], match[3] or ""
+        part = "" if body else match[2] or name
+    phrases: dict[str, list[tuple[str, ...]]] = {}
+    for phrase in (tuple(choice.split("_")) for choice in body.split("|") if choice):
+        phrases.setdefault(phrase[0], []).append(phrase)
+    return Element(name, part, phrases, optional=suffix in ("?", "*"), repeats=suffix in ("+", "*"))

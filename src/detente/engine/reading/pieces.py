@@ -1,0 +1,132 @@
+"""Cutting a sentence into the orders it holds, and saying what is wrong with a piece that is none."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from detente.engine.errors import Refusal
+from detente.engine.orders.base import Order
+from detente.engine.reading.forms import Form
+from detente.engine.reading.sentence import Match, Sentence
+from detente.engine.view import View
+from detente.engine.wording import quoted, series
+
+Forms = Sequence[tuple[type[Order], Form]]
+
+_WANTED = {
+    "unit": "a unit",
+    "place": "a province",
+    "leg": "a province",
+    "power": "a power",
+    "seat": "a power",
+    "number": "a number",
+    "retreat": "a province or D",
+    "builds": "a unit or WAIVE",
+    "disbands": "a unit",
+    "": "what it should do",
+}
+
+
+class Way(NamedTuple):
+    kind: type[Order]
+    form: Form
+    match: Match
+
+
+class Piece(NamedTuple):
+    """Some of a sentence's words, and each way to read them as an order: none if they are not one."""
+
+    start: int
+    end: int
+    ways: Sequence[Way]
+
+
+class Cutter:
+    def __init__(self, sentence: Sentence, forms: Forms) -> None:
+        self.sentence, self.forms = sentence, forms
+        self._ways: dict[tuple[int, str], dict[int, list[Way]]] = {}
+
+    def whole(self, start: int = 0) -> list[Way]:
+        return self.ways_from(start).get(len(self.sentence), [])
+
+    def ways_from(self, start: int, verb: str = "") -> dict[int, list[Way]]:
+        """End to the ways of reading up to it. A `verb` is carried over, as in "Build A Par, F Bre"."""
+        if (start, verb) not in self._ways:
+            by_end: dict[int, list[Way]] = {}
+            for kind, form in self.forms:
+                if not verb or (kind.shares_verb and verb in form.elements[0].phrases):
+                    for match in self.sentence.match(form, start, skip=bool(verb)):
+                        by_end.setdefault(match.end, []).append(Way(kind, form, match))
+            self._ways[start, verb] = {**self.ways_from(start), **by_end} if verb else by_end
+        return self._ways[start, verb]
+
+    def pieces(self, start: int = 0) -> list[Piece]:
+        """The cut with the fewest words unread, then the fewest cuts without punctuation, then the fewest pieces."""
+        length = len(self.sentence)
+        # Position to the verb in force there, to the best cost and cut that reach it.
+        best: dict[int, dict[str, tuple[tuple[int, int, int], list[Piece]]]] = {start: {"": ((0, 0, 0), [])}}
+        for at in range(start, length):
+            for verb, ((unread, bare, number), cut) in best.get(at, {}).items():
+                onward = [Piece(at, end, ways) for end, ways in self.ways_from(at, verb).items() if self._may_cut(end)]
+                if at == start or self._is_stop(at):
+                    onward.append(Piece(at, next(end for end in range(at + 1, length + 1) if self._is_stop(end)), ()))
+                for piece in onward:
+                    cost = (
+                        unread + (not piece.ways) * (piece.end - at),
+                        bare + (not self._is_stop(piece.end)),
+                        number + 1,
+                    )
+                    reached = best.setdefault(piece.end, {})
+                    carried = self._verb(piece, verb)
+                    if carried not in reached or cost < reached[carried][0]:
+                        reached[carried] = cost, [*cut, piece]
+        cut = min(best[length].values(), key=lambda pair: pair[0])[1]
+        if not all(piece.ways for piece in cut):
+            # Half a list, or a vote picked out of prose, would be worse than none.
+            ways = [way for piece in cut for way in piece.ways]
+            if not ways or any(way.form.is_list or way.kind.weighty for way in ways):
+                return [Piece(start, length, ())]
+        return cut
+
+    def _is_stop(self, at: int) -> bool:
+        return at == len(self.sentence) or self.sentence.words[at].after in (",", ".")
+
+    def _may_cut(self, at: int) -> bool:
+        """Without punctuation, only a keyword can start another order."""
+        return self._is_stop(at) or self.sentence.texts[at] in self.sentence.vocabulary.keywords
+
+    def _verb(self, piece: Piece, verb: str) -> str:
+        first = self.sentence.texts[piece.start]
+        leads = (way for way in piece.ways if way.kind.shares_verb and first in way.form.elements[0].phrases)
+        return first if any(leads) else verb
+
+
+def out_of_phase(text: str, view: View) -> Refusal | None:
+    """The refusal for words that would be orders in another phase."""
+    sentence = Sentence(text, view.rules)
+    others = [(kind, form) for kind, form in sentence.vocabulary.forms if kind.closed(view) and not form.is_bare]
+    cut = Cutter(sentence, others).pieces()
+    return Refusal(cut[0].ways[0].kind.closed(view) or "") if cut and all(piece.ways for piece in cut) else None
+
+
+def diagnose(text: str, view: View, open_forms: Forms) -> Refusal:
+    """Why some words are no order that the seat can send now."""
+    if refusal := out_of_phase(text, view):
+        return refusal
+    sentence = Sentence(text, view.rules)
+    Cutter(sentence, open_forms).whole()
+    at, example = sentence.furthest, view.rules.step(view.state.phase).example
+    wanted = series(dict.fromkeys(_WANTED[part] for part in _WANTED if part in sentence.wanted), "or")
+    if at == 0:
+        return Refusal(f"This is not an order. One for this phase looks like {example}.")
+    if at == len(sentence):
+        return Refusal(f"The order is incomplete: it needs {wanted}.")
+    word = quoted(sentence.text[sentence.words[at].start : sentence.words[at].end])
+    if sentence.is_known(at):
+        return Refusal(f"{word} is out of place here. An order for this phase looks like {example}.")
+    if sentence.wanted & {"unit", "place", "leg", "retreat", "builds", "disbands"}:
+        return Refusal(f"{word} is not the name of a province.")
+    if sentence.wanted & {"power", "seat"}:
+        return Refusal(f"{word} is not the name of a power.")
+    return Refusal(f"{word} is not understood. An order for this phase looks like {example}.")

@@ -1,0 +1,210 @@
+"""From one typed line to the orders it means, each settled against a seat's view."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from detente.engine.errors import Refusal
+from detente.engine.orders.base import Order, UnitOrder
+from detente.engine.reading.pieces import Cutter, Forms, Way, diagnose, out_of_phase
+from detente.engine.reading.said import Said
+from detente.engine.reading.sentence import Sentence, vocabulary
+from detente.engine.reading.text import MAX_LINE
+from detente.engine.state import SEASONS
+from detente.engine.view import View
+from detente.engine.wording import quoted, series, title
+
+_COMMENT = re.compile(r"#.*|//.*")
+_LEADER = re.compile(
+    r"[\s>|*\u2022\u00b7\u25e6\u2013\u2014-]*(?:(?:\(?\d{1,3}(?:[.):]|\s+-|(?=\t))|\[[ x]\])(?!\d)[\s>]*)?"
+)
+_INLINE_RETREAT = re.compile(
+    r"[(\[{]\s*(?:if dislodged\W+)?(?:retreats?|ret|r)\b(?P<a>(?:[^(){}\[\]]|\([^()]{0,12}\))+)[)\]}]"
+    r"|(?<=[\w)])[\s,]+retreats?\s*:(?P<b>[^;]+)",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})\W*$")
+_HEADING = re.compile(
+    r"(?:(?P<lead>\w+)\W+){0,3}?(?:(?P<season>spring|fall|autumn|winter)\W*|(?P<initial>[sfw]))(?P<year>\d{4}|\d\d)[a-z]?"
+    r"(?:\W+(?:orders|moves?|movement|retreats?|builds|adjustments?|bids|phase|turn))*\W*",
+    re.IGNORECASE,
+)
+_CLEAR = re.compile(r"(?:clear|cancel(?= all))(?: all)?(?: orders)?\W*", re.IGNORECASE)
+_CANCEL = re.compile(r"(?:cancel|withdraw)\b[\s:]*", re.IGNORECASE)
+
+
+class Reading(NamedTuple):
+    """One order on a line: the order it means, or why there is none."""
+
+    typed: str
+    order: Order | None = None
+    warnings: tuple[str, ...] = ()
+    refusal: Refusal | None = None
+    #: CANCEL with the order to withdraw, or with `typed` only if that does not read as one; or CLEAR.
+    command: str = ""
+
+
+def read_line(line: str, view: View) -> list[Reading]:
+    if len(line) > MAX_LINE:
+        return [Reading(f"{line[:60]}...", refusal=Refusal(f"A line may have {MAX_LINE:,} characters."))]
+    text = _COMMENT.sub("", _printable(line))
+    leader = _LEADER.match(text)
+    text = text[leader.end() if leader else 0 :]
+    readings: list[Reading] = []
+    done = 0
+    for inline in _INLINE_RETREAT.finditer(text) if view.state.phase.letter == "M" else ():
+        before = _read_clauses(text[done : inline.start()], view)
+        readings += before
+        if not before:
+            readings.append(Reading(inline[0], refusal=Refusal("A retreat list in brackets follows its unit's order.")))
+        elif isinstance(order := before[-1].order, UnitOrder):
+            listed = _read_clauses(f"RETREAT {order.unit}: {inline['a'] or inline['b']}".replace(";", ","), view)
+            readings += [reading._replace(typed=inline[0].strip(" ,")) for reading in listed]
+        done = inline.end()
+    readings += _read_clauses(text[done:], view)
+    if len(readings) == 1 and not readings[0].command:
+        return [readings[0]._replace(typed=_printable(line).strip())]
+    return readings
+
+
+def read_exactly(text: str, view: View) -> Order | None:
+    """The order that canonical text stands for, forgiving nothing. None if it is no order of this phase."""
+    ways = Cutter(Sentence(text, view.rules), _open_forms(view)).whole()
+    if not ways:
+        return None
+    order, slips = _settle(ways, text, view)
+    if slips:
+        raise Refusal(slips[0])
+    return order
+
+
+def _printable(line: str) -> str:
+    """Without control codes, which could drive a terminal, and invisible marks, which would split words."""
+    if line.isascii() and line.isprintable():
+        return line
+    line = unicodedata.normalize("NFC", line)
+    return "".join(
+        " " if char.isspace() else unicodedata.normalize("NFKC", char) if "\uff01" <= char <= "\uff5e" else char
+        for char in line
+        if char.isprintable() or char.isspace()
+    )
+
+
+def _open_forms(view: View) -> Forms:
+    forms = vocabulary(view.rules).forms
+    is_open = {kind: not kind.closed(view) for kind in view.rules.order_kinds}
+    return [(kind, form) for kind, form in forms if is_open[kind]]
+
+
+def _read_clauses(text: str, view: View) -> list[Reading]:
+    readings: list[Reading] = []
+    for clause in (clause.strip(" ,\"'\u201c\u201d\u2018\u2019`") for clause in text.split(";")):
+        if _CLEAR.fullmatch(clause):
+            readings.append(Reading(clause, command="CLEAR"))
+        elif cancel := _CANCEL.match(clause):
+            inner = _read_clause(clause[cancel.end() :], view) or [Reading(clause[cancel.end() :])]
+            readings += [reading._replace(command="CANCEL") for reading in inner]
+        elif any(char.isalnum() for char in clause):
+            readings += _read_clause(clause, view)
+    return readings
+
+
+def _read_clause(text: str, view: View) -> list[Reading]:
+    forms = _open_forms(view)
+    sentence = Sentence(text, view.rules)
+    cutter = Cutter(sentence, forms)
+    if ways := cutter.whole():
+        return [_reading(text, sentence, (0, len(sentence)), ways, view)]
+    if heading := _HEADING.fullmatch(text[:80]):
+        return _check_heading(text, heading, view)
+    if not sentence.texts:
+        return [Reading(text, refusal=diagnose(text, view, forms))] if text else []
+
+    # "France:" heads a line or a block, as the judges print it.
+    head = next(iter(sentence.part("seat", 0)), None)
+    if head and head.end == len(sentence) and view.state.phase.letter in "MRA":
+        return []
+    start = head.end if head and head.end < len(sentence) and sentence.words[head.end].after == ":" else 0
+    pieces = cutter.pieces(start)
+    understood = all(piece.ways for piece in pieces)
+    if not understood and (refusal := out_of_phase(sentence.typed(start, len(sentence)), view)):
+        return [Reading(text, refusal=refusal)]
+    if not understood and (aside := _ASIDE.search(text)) and aside.start():
+        shorter = Sentence(text[: aside.start()], view.rules)
+        if start < len(shorter) and (ways := Cutter(shorter, forms).whole(start)):
+            reading = _reading(text, shorter, (start, len(shorter)), ways, view)
+            return [reading._replace(warnings=(*reading.warnings, f"Ignored {quoted(aside[0].strip())}."))]
+
+    readings = []
+    for piece in pieces:
+        typed = sentence.typed(piece.start, piece.end)
+        if not piece.ways:
+            readings.append(Reading(typed, refusal=diagnose(typed, view, forms)))
+            continue
+        reading = _reading(typed, sentence, (piece.start, piece.end), piece.ways, view)
+        power = reading.order.speaks_for if reading.order else ""
+        if head and start and power and head.value not in (power, view.seat):
+            reading = reading._replace(warnings=(*reading.warnings, f"This is an order for {title(power)}."))
+        readings.append(reading)
+    return readings
+
+
+def _check_heading(text: str, heading: re.Match[str], view: View) -> list[Reading]:
+    """A heading such as "Spring 1901" is no order, but one for another turn is worth a refusal."""
+    phase = view.state.phase
+    season = (heading["season"] or heading["initial"])[0].upper().replace("A", "F")
+    if season == phase.season and str(phase.year).endswith(heading["year"]):
+        return []
+    now = f"{SEASONS[phase.season]} {phase.year}"
+    return [Reading(text, refusal=Refusal(f"This heading is for another turn. The game is in {now}."))]
+
+
+def _reading(typed: str, sentence: Sentence, span: tuple[int, int], ways: Sequence[Way], view: View) -> Reading:
+    fewest = min(len(way.match.guesses) for way in ways)
+    ways = [way for way in ways if len(way.match.guesses) == fewest]
+    try:
+        order, slips = _settle(ways, typed, view)
+    except Refusal as refusal:
+        return Reading(typed, refusal=refusal)
+    mended = [word for word in sentence.words[slice(*span)] if word.mended]
+    guesses = [f"Took {quoted(sentence.text[word.start : word.end])} for '{word.text}'." for word in mended]
+    return Reading(typed, order, (*ways[0].match.guesses, *guesses, *slips))
+
+
+def _settle(ways: Sequence[Way], typed: str, view: View) -> tuple[Order, list[str]]:
+    """The one legal order among all that the words could mean, with the slips that it forgives."""
+    legal: dict[Order, list[str]] = {}
+    refusals: list[Refusal] = []
+    for way in ways:
+        said = Said(view, way.match.value)
+        for order in _legal(way.kind, said, refusals):
+            slips = [slip for province, slip in dict.fromkeys(said.slips) if province in str(order)]
+            legal[order] = min(legal.get(order, slips), slips, key=len)
+    if not legal:
+        messages = list(dict.fromkeys(refusal.message for refusal in refusals))
+        raise Refusal(" ".join(messages[:3]), refusals[0].candidates)
+    # The canonical form always means itself, though TYR is also typed for the Tyrrhenian Sea.
+    plain = typed.upper().split()
+    meant = [order for order in legal if str(order).split() == plain] or list(legal)
+    if len(meant) > 1:
+        candidates = sorted(map(str, meant))
+        raise Refusal(f"This could be {series(candidates, 'or')}. Say which.", candidates)
+    return meant[0], legal[meant[0]]
+
+
+def _legal(kind: type[Order], said: Said, refusals: list[Refusal]) -> Iterator[Order]:
+    try:
+        orders = list(kind.read(said))
+    except Refusal as refusal:
+        refusals.append(refusal)
+        return
+    for order in orders:
+        try:
+            order.check(said.view)
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            yield order

@@ -1,0 +1,252 @@
+"""Matching a row of words against forms. Every way of matching is kept, for the position to choose among."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from detente.engine.reading import names, words
+from detente.engine.reading.forms import Element, Form, compile_form
+from detente.engine.reading.said import Mention, Spot
+from detente.engine.ruleset import RuleSet
+from detente.engine.wording import title
+
+MAX_REPEATS = 40
+
+_COASTS = {
+    phrase: coast
+    for coast, point in (("NC", "north"), ("SC", "south"), ("EC", "east"), ("WC", "west"))
+    for phrase in ((coast.lower(),), (f"({point[0]})",), (point,), (point, "coast"), (point[0], "coast"))
+}
+_PREPOSITIONS = ("in", "at", "on", "from", "into")
+_DISBAND = compile_form("d|dis|disband|disbands|otb|off|off_board|off_-_board|destroy")
+
+
+class Match(NamedTuple):
+    """Words up to `end`, matched. `guesses` are the warnings for names that were taken as misspelt."""
+
+    end: int
+    value: Any
+    guesses: tuple[str, ...] = ()
+
+
+class Vocabulary:
+    """The words that mean something under one set of rules."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.forms = [(kind, compile_form(form)) for kind in rules.order_kinds for form in kind.forms]
+        self.entries = [(entry, compile_form(entry.form)) for entry in rules.list_entries]
+        self.kinds: dict[tuple[str, ...], str | None] = {("unit",): None, ("piece",): None}
+        for kind in rules.unit_kinds.values():
+            for name in (kind.letter, kind.name, *kind.words):
+                self.kinds[tuple(name.lower().split())] = kind.letter
+        self.nouns = frozenset(phrase[0] for phrase in self.kinds if len(phrase[0]) > 2)
+        self.names = tuple(dict.fromkeys(rules.powers + rules.seats))
+        self.powers = rules.powers
+        self.keywords = frozenset().union(
+            *(form.keywords for _, form in (*self.forms, *self.entries)),
+            *self.kinds,
+            *_COASTS,
+            _DISBAND.keywords,
+            _PREPOSITIONS,
+            (spelling for name in self.names for spelling in (name.lower(), *names.NATIONALITIES.get(name, ()))),
+            ("cancel", "clear"),
+        )
+
+
+@lru_cache(maxsize=64)
+def vocabulary(rules: RuleSet) -> Vocabulary:
+    return Vocabulary(rules)
+
+
+class Sentence:
+    def __init__(self, text: str, rules: RuleSet) -> None:
+        self.text, self.vocabulary = text, vocabulary(rules)
+        self.words = words.split(text, self.vocabulary.keywords, self.vocabulary.nouns)
+        self.texts = tuple(word.text for word in self.words)
+        #: How far any form got, and what would have let it go on.
+        self.furthest = 0
+        self.wanted: set[str] = set()
+        self._parts: dict[tuple[str, int], list[Match]] = {}
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def typed(self, start: int, end: int) -> str:
+        """These words as they were typed, with the brackets that close them."""
+        stop = self.words[end].start if end < len(self) else len(self.text)
+        return self.text[self.words[start].start : stop].strip(" \t,&+|")
+
+    def is_parted(self, at: int) -> bool:
+        return at < len(self) and self.words[at].after in (",", ":")
+
+    def is_known(self, at: int) -> bool:
+        text = self.texts[at]
+        spans = (span for start in range(max(0, at - 2), at + 1) for span in self._names(start))
+        return text in self.vocabulary.keywords or not text.isalpha() or any(span.end > at for span in spans)
+
+    def match(self, form: Form, start: int, skip: int = 0) -> list[Match]:
+        """Each way that a form, less `skip` elements, matches from `start`. The value is its captures."""
+        ways = [(Match(start, ()), False)]
+        for element in form.elements[skip:]:
+            onward = ways.copy() if element.optional else []
+            for way, after_part in ways:
+                # A comma between two parts means two orders, unless they are a list.
+                if not (
+                    element.part not in ("", "number")
+                    and after_part
+                    and not element.repeats
+                    and self.is_parted(way.end)
+                ):
+                    onward += [(longer, bool(element.part)) for longer in self._extend(way, element)]
+            if not onward:
+                return []
+            ways = onward
+        return [way for way, _ in ways if way.end > start]
+
+    def _extend(self, way: Match, element: Element) -> list[Match]:
+        longer = self._step(way, element)
+        if element.repeats:
+            # One way for each length keeps a list of ambiguous names from multiplying.
+            by_end: dict[int, Match] = {}
+            for _ in range(MAX_REPEATS):
+                fresh = [by_end.setdefault(one.end, one) for one in longer if one.end not in by_end]
+                if not fresh:
+                    break
+                longer = [further for one in fresh for further in self._step(one, element)]
+            return list(by_end.values())
+        return longer
+
+    def _step(self, way: Match, element: Element) -> list[Match]:
+        at = way.end
+        if element.part:
+            found = self.part(element.part, at)
+        else:
+            phrases = element.phrases.get(self.texts[at], ()) if at < len(self.texts) else ()
+            found = [Match(at + len(one), True) for one in phrases if self.texts[at : at + len(one)] == one]
+        if not found:
+            if at > self.furthest:
+                self.furthest, self.wanted = at, set()
+            if at == self.furthest and not element.optional:
+                self.wanted.add(element.part)
+            return []
+        self.furthest, self.wanted = max((self.furthest, self.wanted), (found[0].end, set()), key=lambda pair: pair[0])
+        return [
+            Match(
+                one.end,
+                (*way.value, (element.name, one.value)) if element.name else way.value,
+                way.guesses + one.guesses,
+            )
+            for one in found
+        ]
+
+    def part(self, kind: str, at: int) -> list[Match]:
+        if at >= len(self.texts):
+            return []
+        if (kind, at) not in self._parts:
+            self._parts[kind, at] = list(getattr(self, f"_{kind}")(at))
+        return self._parts[kind, at]
+
+    # The kinds of part
+
+    def _number(self, at: int) -> Iterator[Match]:
+        if self.texts[at][-1].isdigit() and not self.texts[at][0].isalpha():
+            yield Match(at + 1, self.texts[at])
+
+    def _power(self, at: int) -> Iterator[Match]:
+        return self._named(at, self.vocabulary.powers)
+
+    def _seat(self, at: int) -> Iterator[Match]:
+        return self._named(at, self.vocabulary.names)
+
+    def _named(self, at: int, among: tuple[str, ...]) -> Iterator[Match]:
+        text = self.texts[at]
+        initials = [name for name in among if name in names.NATIONALITIES and text.strip("()") == name[0].lower()]
+        if found := names.Found((initials[0],)) if initials else names.power(text, among):
+            name = found.meanings[0]
+            guesses = (f"Took '{text}' for {title(name)}.",) if found.misspelt else ()
+            rest = self.texts[at + 1 : at + 3]
+            yield Match(at + (3 if rest == ("-", "hungary") else 2 if rest[:1] == ("hungary",) else 1), name, guesses)
+
+    def _names(self, at: int) -> Iterator[Match]:
+        """The province names that start here. A dash may stand inside one, as in Mid-Atlantic."""
+        taken: tuple[str, ...] = ()
+        end = at
+        while end < len(self) and len(taken) < names.LONGEST_NAME and not (taken and self.is_parted(end)):
+            text = self.texts[end]
+            end += 1
+            if text == "-" and taken and self.texts[end - 2] != "-":
+                continue
+            if not text.isalpha():
+                return
+            taken += (text,)
+            if found := names.provinces(taken, forgiving=not self.vocabulary.keywords.issuperset(taken)):
+                typed = self.text[self.words[at].start : self.words[end - 1].end]
+                guesses = (f"Took '{typed}' for a misspelt name.",) if found.misspelt else ()
+                yield Match(end, Spot(found.meanings, "", " ".join(taken)), guesses)
+
+    def _coast(self, at: int) -> Iterator[tuple[int, str]]:
+        for length in (2, 1):
+            if at + length <= len(self) and (coast := _COASTS.get(self.texts[at : at + length])):
+                yield at + length, coast
+
+    def _place(self, at: int) -> Iterator[Match]:
+        found = []
+        for name in self._names(at):
+            dashed = self.texts[name.end : name.end + 1] == ("-",)
+            for end, coast in self._coast(name.end + dashed):
+                # After a dash or a comma, "North" more likely starts another name.
+                if not (dashed or self.is_parted(name.end)) or self.texts[end - 1] not in ("north", "east", "west"):
+                    found.append(Match(end, name.value._replace(coast=coast), name.guesses))
+            found.append(name)
+        for start, coast in self._coast(at):
+            if start == at + 2:
+                found += [name._replace(value=name.value._replace(coast=coast)) for name in self._names(start)]
+        return iter(sorted(found, key=lambda match: -match.end))
+
+    def _leg(self, at: int) -> Sequence[Match]:
+        return self.part("place", at + 1) if self.texts[at] == "-" else ()
+
+    def _unit(self, at: int) -> Iterator[Match]:
+        """[nationality] [kind] [nationality] [in] place"""
+        for before, power in self._nationality(at, lone_letter=at > 0):
+            for after_kind, kind in self._kind(before):
+                if power and before == after_kind and len(self.texts[at]) == 1:
+                    continue
+                later = self._nationality(after_kind, lone_letter=False) if after_kind > before and not power else ()
+                for start, nationality in later or [(after_kind, power)]:
+                    start += self.texts[start : start + 1] in [(word,) for word in _PREPOSITIONS]
+                    if not any(map(self.is_parted, range(at + 1, start + 1))):
+                        for end, spot, guesses in self.part("place", start):
+                            yield Match(end, Mention(nationality, kind, spot), guesses)
+
+    def _nationality(self, at: int, *, lone_letter: bool) -> list[tuple[int, str | None]]:
+        ways: list[tuple[int, str | None]] = [(at, None)]
+        if at < len(self) and (lone_letter or len(self.texts[at]) > 1):
+            ways += [(match.end, match.value) for match in self.part("power", at)]
+        return ways
+
+    def _kind(self, at: int) -> list[tuple[int, str | None]]:
+        kinds = self.vocabulary.kinds
+        phrases = (self.texts[at : at + length] for length in (3, 2, 1) if at + length <= len(self))
+        return [*((at + len(phrase), kinds[phrase]) for phrase in phrases if phrase in kinds), (at, None)]
+
+    def _retreat(self, at: int) -> list[Match]:
+        at += self.texts[at] == "or"
+        return [*(Match(match.end, None) for match in self.match(_DISBAND, at)), *self.part("place", at)]
+
+    def _builds(self, at: int) -> list[Match]:
+        return self._entries(at, "BUILDS")
+
+    def _disbands(self, at: int) -> list[Match]:
+        return self._entries(at, "DISBANDS")
+
+    def _entries(self, at: int, heading: str) -> list[Match]:
+        found = [
+            Match(match.end, (entry, [value for _, value in match.value]), match.guesses)
+            for entry, form in self.vocabulary.entries
+            if entry.heading == heading
+            for match in self.match(form, at)
+        ]
+        return sorted(found, key=lambda match: -match.end)

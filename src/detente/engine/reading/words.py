@@ -1,0 +1,89 @@
+"""From a line of text to its words, with dashes and arrows made one and the other punctuation set aside."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+from detente.engine.reading import names
+
+_DASH = r"[-=~>\u00bb\u2010-\u2015\u203a\u2190-\u21ff\u2212\u25b6\u25ba\u2794-\u27ff\u2900-\u297f\u2b05-\u2b95\ufe0f]"
+_TOKEN = re.compile(
+    rf"""
+      (?P<initial> \(\s*[a-z]\s*\) | /\s*[nsew](?![\w.]) )
+    | (?P<dotted> \b[nsewc]\.[ce]\b\.? )
+    | (?P<number> (?:(?<![^\s:=])[-\u2212])? \d+ (?:[.,]\d+)? )
+    | (?P<word> p\d\d?\b | [^\W\d_]+ (?:['\u2019]s\b)? )
+    | (?P<dash> {_DASH}+ )
+    | (?P<comma> [,&+|] )
+    | (?P<colon> : )
+    | (?P<stop> (?<=\w{{3}})\)?\.\s )
+    | (?P<query> [?<\ufffd] )
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_FILLERS = frozenset(("the", "of", "an", "my", "our", "your", "please", "will", "shall"))
+_JOINED = {"sa": ("s", "a"), "sf": ("s", "f"), "ca": ("c", "a")}
+_COASTS = ("nc", "sc", "ec")
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    end: int
+    #: The punctuation before it: "," or ":" or "." or nothing.
+    after: str
+    #: Whether it was taken for a keyword that it only resembles.
+    mended: bool = False
+
+
+def split(line: str, keywords: frozenset[str], nouns: Collection[str]) -> list[Word]:
+    """`nouns` are the names of units, before which "a" is an article and not an army."""
+    words: list[Word] = []
+    after = ""
+    for token in _TOKEN.finditer(line):
+        kind, text = token.lastgroup, token[0].lower()
+        if kind in ("comma", "colon", "stop") or text in ("and", "then"):
+            after = {"colon": ":", "stop": after or "."}.get(kind or "", ",")
+            continue
+        texts, mended = _plain(kind, text, keywords)
+        for text in texts:
+            start = token.start()
+            if text in nouns and words and words[-1].text == "a":
+                start, after = words[-1].start, words.pop().after
+            if text not in _FILLERS:
+                words.append(Word(text, start, token.end(), after, mended))
+                after = ""
+    return words
+
+
+@lru_cache(maxsize=4096)
+def _plain(kind: str | None, text: str, keywords: frozenset[str]) -> tuple[tuple[str, ...], bool]:
+    if kind == "dash":
+        return ("-",), False
+    if kind == "initial":
+        return (f"({text.strip('()/').strip()})",), False
+    if kind == "dotted":
+        return (text.replace(".", ""),), False
+    if kind != "word":
+        return (text,), False
+    text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    text = re.sub("['\u2019]s$", "", text) or "?"
+    if text in keywords or names.provinces((text,), forgiving=False):
+        return (text,), False
+    if text in _JOINED:
+        return _JOINED[text], False
+    for cut, glued in ((1, len(text) == 4 and text[0] in "af"), (len(text) - 2, text[-2:] in _COASTS)):
+        name = text[1:] if cut == 1 else text[:cut]
+        if glued and name and names.provinces((name,), forgiving=False):
+            return (text[:cut], text[cut:]), False
+    if len(text) >= 4 and not names.provinces((text,), forgiving=True):
+        near = sorted(keyword for keyword in keywords if keyword not in _NEVER_GUESSED and names.is_near(text, keyword))
+        if near:
+            return (near[0],), True
+    return (text,), False
+
+
+#: Too weighty to be read into a word that merely looks like them.
+_NEVER_GUESSED = frozenset(("resign", "resigns", "concede", "concedes", "draw", "dias", "clear"))

@@ -1,0 +1,1 @@
+"""The steps of a year: what each asks of the seats, and how it is settled."""
