@@ -1,0 +1,195 @@
+"""Where the spies are, how many a power may have, and the orders they take."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from detente.board import STANDARD, SWISS_NEIGHBOURS, SWITZERLAND
+from detente.engine.errors import Refusal, SetupError
+from detente.engine.options import known, listing, table
+from detente.engine.orders.adjustments import BUILDS
+from detente.engine.orders.base import UNLIMITED, Order
+from detente.engine.orders.movement import HOLDS, MOVES_TO
+from detente.engine.reading.said import Said
+from detente.engine.ruleset import RuleSet
+from detente.engine.sheet import Sheet
+from detente.engine.state import Slot, State
+from detente.engine.view import View
+from detente.engine.wording import series, title
+from detente.variants.blind.countries import BORDERS, CAPITALS
+
+MOST_SPIES = 2
+PLACEMENT = "S"
+
+SPY = "spy|s|a_spy in|at|from?"
+COUNTERS = "ce|counterespionage|counter_espionage|counter_-_espionage|counter|counters"
+
+
+def _read_spies(value: object, rules: RuleSet) -> Mapping[str, Sequence[str]]:
+    given = table(value, rules.powers, "spies", "power")
+    spies = {power: listing(given.get(power, []), "A power's spies") for power in rules.powers}
+    if any(len(own) > MOST_SPIES for own in spies.values()):
+        raise SetupError(f"A power has at most {MOST_SPIES} spies.")
+    return {
+        power: sorted(known(one, STANDARD.provinces, "a province") for one in own)
+        for power, own in spies.items()
+        if own
+    }
+
+
+SPIES: Slot[Mapping[str, Sequence[str]]] = Slot("spies", {}, _read_spies)
+
+
+def spies_of(state: State, power: str | None) -> Sequence[str]:
+    return state.get(SPIES).get(power or "", ())
+
+
+def spy_limit(state: State, power: str) -> int:
+    """No more than its owned home centres, and one fewer while another power owns its capital."""
+    if state.phase.letter == PLACEMENT:
+        return MOST_SPIES
+    capital_lost = state.owners.get(CAPITALS[power], power) != power
+    return min(len(state.owned_homes(power)), MOST_SPIES - capital_lost)
+
+
+def reach(state: State, province: str) -> tuple[str, ...]:
+    return state.board.touching[province] + (SWITZERLAND,) * (province in SWISS_NEIGHBOURS)
+
+
+@dataclass(frozen=True, slots=True)
+class SpyOrder(Order):
+    """An order to a spy that is on the board. Two in one province take a line each."""
+
+    province: str
+
+    phases = "M"
+    out_of_phase = "Spies take their orders with the moves."
+    verb: ClassVar[str]
+
+    @classmethod
+    def read(cls, said: Said) -> Iterable[Order]:
+        return map(cls, said.spot("place").provinces)
+
+    @classmethod
+    def options(cls, view: View) -> Iterable[str]:
+        return [str(cls(province)) for province in spies_of(view.state, view.home_power)]
+
+    @property
+    def subject(self) -> Hashable:
+        return SpyOrder, self.province
+
+    def room(self, view: View) -> int:
+        return spies_of(view.state, view.home_power).count(self.province)
+
+    @property
+    def destination(self) -> str:
+        return self.province
+
+    def check(self, view: View) -> None:
+        if not self.room(view):
+            raise Refusal(f"You have no spy in {view.board.names[self.province]}.")
+
+    def __str__(self) -> str:
+        return f"SPY {self.province} {self.verb}"
+
+
+@dataclass(frozen=True, slots=True)
+class SpyHold(SpyOrder):
+    forms = (f"{SPY} <place> -? {HOLDS}",)
+    verb = "H"
+
+
+@dataclass(frozen=True, slots=True)
+class CounterEspionage(SpyOrder):
+    forms = (f"{SPY} <place> -? does|performs? {COUNTERS}",)
+    verb = "CE"
+
+    def doubts(self, sheet: Sheet) -> Iterator[str]:
+        here = spies_of(sheet.view.state, sheet.view.home_power).count(self.province)
+        moves = sheet.all(SpyMove)
+        caught = sheet.view.rules.options["counter_espionage"] == "before_moves"
+        leaving = 0 if caught else sum(move.province == self.province for move in moves)
+        if here - leaving + sum(move.target == self.province for move in moves) > 1:
+            yield "This will kill your own other spy."
+
+
+@dataclass(frozen=True, slots=True)
+class SpyMove(SpyOrder):
+    target: str = ""
+
+    forms = (f"move? {SPY} <place> {MOVES_TO} <target:place>",)
+
+    @classmethod
+    def read(cls, said: Said) -> Iterable[Order]:
+        return [cls(here, there) for here in said.spot("place").provinces for there in said.spot("target").provinces]
+
+    @classmethod
+    def options(cls, view: View) -> Iterable[str]:
+        return [
+            str(cls(here, there)) for here in spies_of(view.state, view.home_power) for there in reach(view.state, here)
+        ]
+
+    @property
+    def destination(self) -> str:
+        return self.target
+
+    def check(self, view: View) -> None:
+        SpyOrder.check(self, view)
+        if self.target not in reach(view.state, self.province):
+            raise Refusal(f"{view.board.names[self.target]} is not next to {view.board.names[self.province]}.")
+
+    def doubts(self, sheet: Sheet) -> Iterator[str]:
+        if self.target == SWITZERLAND:
+            yield "The Swiss will intern this spy."
+
+    def __str__(self) -> str:
+        return f"SPY {self.province} - {self.target}"
+
+
+@dataclass(frozen=True, slots=True)
+class NewSpy(Order):
+    """A spy placed at the start, or rebuilt with the moves."""
+
+    province: str
+
+    forms = (f"{SPY} <place> -? {BUILDS}|rebuild", f"{BUILDS}|rebuild|place|recruit {SPY} <place>")
+    phases = f"M{PLACEMENT}"
+    out_of_phase = "A spy is rebuilt with the moves."
+
+    @classmethod
+    def sites(cls, view: View) -> Sequence[str]:
+        placing = view.state.phase.letter == PLACEMENT
+        return BORDERS[view.home_power] if placing else view.state.owned_homes(view.home_power)
+
+    @classmethod
+    def vacancies(cls, view: View) -> int:
+        return spy_limit(view.state, view.home_power) - len(spies_of(view.state, view.home_power))
+
+    @classmethod
+    def read(cls, said: Said) -> Iterable[Order]:
+        return map(cls, said.spot("place").provinces)
+
+    @classmethod
+    def options(cls, view: View) -> Iterable[str]:
+        return [str(cls(site)) for site in cls.sites(view) if cls.vacancies(view) > 0]
+
+    def room(self, view: View) -> int:
+        return UNLIMITED
+
+    def check(self, view: View) -> None:
+        if self.province not in self.sites(view):
+            where = (
+                "placed within your borders"
+                if view.state.phase.letter == PLACEMENT
+                else "rebuilt in an owned home centre"
+            )
+            raise Refusal(f"A spy is {where}: {series(self.sites(view), 'or')}.")
+
+    def vet(self, sheet: Sheet) -> None:
+        view = sheet.view
+        if len(sheet.all(NewSpy)) >= self.vacancies(view):
+            limit = spy_limit(view.state, view.home_power)
+            raise Refusal(f"That would take {title(view.home_power)} past its limit of spies, which is {limit}.")
+
+    def __str__(self) -> str:
+        return f"SPY {self.province} B"
