@@ -1,0 +1,199 @@
+"""Standard games to and from the saved-game JSON of the PyPI package `diplomacy`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+from detente.engine import dice, position
+from detente.engine.errors import GameFileError, PlayError
+from detente.engine.events import Outcome, Source, Why
+from detente.engine.position import Json
+from detente.engine.state import COMPLETED, Phase, State
+from detente.engine.verification import replay
+from detente.engine.wording import quoted, series, title
+from detente.game import Game, create
+
+RULES = ["NO_PRESS", "POWER_CHOICE"]
+
+_RESULTS = {
+    Why.NO_CONVOY: "no convoy",
+    Why.DISRUPTED: "no convoy",
+    Why.PARADOX: "no convoy",
+    Why.CUT: "cut",
+    Why.UNMATCHED: "void",
+}
+
+
+def export_game(game: Game) -> Json:
+    """Every resolved phase and the present position. Orders that are not yet resolved stay out."""
+    record = game._record
+    if game.variant != "standard":
+        raise PlayError(f"Only standard games can be exported, and this one is {game.variant}.")
+    phases = []
+    for before, turn in pairwise(record.turns):
+        results = [event for event in turn.events if isinstance(event, Outcome)]
+        # The package opens some phases that Detente settles unseen, and their positions are not on record.
+        for state in (before.state, *replay(record, before.state, turn)[0].passed):
+            own = [outcome for outcome in results if outcome.phase == str(state.phase)]
+            if state.phase.letter == "R":
+                own = [outcome for outcome in own if outcome.order.split()[1][:3] in state.retreats]
+            if own or state is before.state or state.rules.step(state.phase).awaited(state):
+                phases.append(_phase(state, own))
+    phases.append(_phase(record.state, []))
+    return {"id": f"detente-{dice.commitment(record.seed)[:12]}", "map": "standard", "rules": RULES, "phases": phases}
+
+
+def _phase(state: State, outcomes: Sequence[Outcome]) -> Json:
+    powers = state.rules.powers
+    orders: dict[str, list[str]] = {power: [] for power in powers}
+    results = {}
+    for outcome in outcomes:
+        reason, words = outcome.reason, outcome.order.split()
+        if reason.source is not Source.DEFAULT or state.phase.letter != "M":
+            orders[outcome.power].append(outcome.order)
+        failure = [] if reason.succeeded else [_RESULTS.get(reason.why, "bounce")]
+        gone = state.phase.letter == "R" and (reason.lost or words[-1] == "D")
+        results[" ".join(words[:2])] = failure + ["dislodged"] * reason.dislodged + ["disband"] * gone
+    winter = state.phase.letter == "A" and not state.result
+    vacant = {power: [home for home in state.owned_homes(power) if not state.units.at(home)] for power in powers}
+    due = {power: min(state.spare_centres(power), len(vacant[power])) if winter else 0 for power in powers}
+    winners = ", ".join(winner[:3] for winner in state.result.winners) if state.result else ""
+    printed = {
+        "timestamp": 0,
+        # The package works its own hash out again on loading.
+        "zobrist_hash": "0",
+        "note": f"Victory by: {winners}" if winners else "",
+        "name": state.label,
+        "units": {
+            power: [*map(str, state.units.of(power)), *(f"*{unit}" for unit in state.dislodged.of(power))]
+            for power in powers
+        },
+        "retreats": {
+            power: {str(unit): list(state.retreats[unit.province]) for unit in state.dislodged.of(power)}
+            for power in powers
+        },
+        "centers": {power: state.centres(power) for power in powers},
+        "homes": {power: list(state.homes.get(power, ())) for power in powers},
+        "influence": {
+            power: sorted(
+                {unit.province for unit in state.units.of(power)}
+                | {one for one in state.centres(power) if not state.units.at(one)}
+            )
+            for power in powers
+        },
+        "civil_disorder": dict.fromkeys(powers, 0),
+        "builds": {power: {"count": due[power], "homes": vacant[power] if due[power] > 0 else []} for power in powers},
+    }
+    return {"name": state.label, "state": printed, "orders": orders, "results": results, "messages": []}
+
+
+def import_game(saved: object) -> tuple[Game, str | None]:
+    """Judge a saved game's orders again. If Detente rules otherwise, the game stops before that phase, with why."""
+    if not isinstance(saved, dict) or not isinstance(saved.get("phases"), list) or not saved["phases"]:
+        raise GameFileError("This is not a saved game of the diplomacy package: it has no phases.")
+    if saved.get("map", "standard") != "standard":
+        raise GameFileError(f"Only games on the standard map can be imported, not {quoted(saved['map'])}.")
+    try:
+        latest = _import(saved["phases"], "2023")
+        # The package sends a VIA move overland when no convoy is ordered, as the older rulebook does.
+        older = _import(saved["phases"], "2000") if latest[1] else latest
+    except (KeyError, TypeError, AttributeError, IndexError) as error:
+        raise GameFileError(f"The saved game is damaged: a phase lacks {error}, or has it in another form.") from None
+    return older if len(older[0].history) > len(latest[0].history) or not older[1] else latest
+
+
+def _import(phases: Sequence[Json], rulebook: str) -> tuple[Game, str | None]:
+    game = create(options={"rulebook": rulebook}, position=_position(phases[0]))
+    for phase, following in zip(phases, [*phases[1:], None], strict=True):
+        if game.result or phase["name"] == COMPLETED:
+            break
+        if _is_earlier(phase["name"], game.phase):
+            continue
+        # Each judge skips the phases in which it sees nothing to decide, and they do not always agree.
+        while game.phase[-1] != "M" and _is_earlier(game.phase, phase["name"]):
+            game.resolve()
+        if difference := _difference(game, phase):
+            return _stopped(game, difference)
+        ends = following is not None and following["name"] == COMPLETED
+        if not (ends and following and not _difference(game, following)):
+            for power, orders in _orders(phase, following):
+                game.submit(power, orders)
+            if following is not None:
+                game.resolve()
+    final = phases[-1]
+    if final["name"] == COMPLETED:
+        if difference := _difference(game, final):
+            return _stopped(game, difference)
+        _agree(game, str(final["state"].get("note", "")))
+    return game, None
+
+
+def _position(phase: Json) -> Json:
+    state = phase["state"]
+    retreats = {unit: places for own in state.get("retreats", {}).values() for unit, places in own.items()}
+    return {
+        "phase": phase["name"],
+        "units": _standing(state),
+        "dislodged": {
+            power: [unit[1:] for unit in own if unit.startswith("*")] for power, own in state["units"].items()
+        },
+        "retreats": {unit[2:5]: places for unit, places in retreats.items()},
+        "centers": state["centers"],
+    }
+
+
+def _standing(state: Json) -> dict[str, list[str]]:
+    return {power: sorted(unit for unit in own if not unit.startswith("*")) for power, own in state["units"].items()}
+
+
+def _is_earlier(one: str, other: str) -> bool:
+    def key(label: str) -> tuple[int, int, str]:
+        phase = Phase.parse(label)
+        if phase is None:
+            raise GameFileError(f"The saved game is damaged: {quoted(label)} is not a phase.")
+        return phase.year, "SFW".index(phase.season), phase.letter
+
+    return key(one) < key(other)
+
+
+def _orders(phase: Json, following: Json | None) -> Iterator[tuple[str, list[str]]]:
+    """The package removes unordered units by a rule of its own, so its removals are spelt out."""
+    before = _standing(phase["state"])
+    for power in before:
+        orders = list(phase["orders"].get(power) or [])
+        if following and phase["name"].endswith("A"):
+            after = _standing(following["state"]).get(power, [])
+            orders = [f"{unit} D" for unit in before[power] if unit not in after] or orders
+        yield power, orders
+
+
+def _difference(game: Game, phase: Json) -> str | None:
+    if phase["name"] not in (game.phase, COMPLETED):
+        return f"it goes on to {phase['name']}, and Detente to {game.phase}"
+    ours = position.to_json(game._record.state)
+    theirs: Mapping[str, Any] = {"units": _standing(phase["state"]), "centers": phase["state"]["centers"]}
+    for key, by_power in theirs.items():
+        for power, own in by_power.items():
+            there, here = set(own), set(ours[key].get(power, ()))
+            if there != here:
+                extra, lacking = series(sorted(there - here)), series(sorted(here - there))
+                return f"it gives {title(power)} {extra} where Detente gives {lacking}"
+    return None
+
+
+def _stopped(game: Game, difference: str) -> tuple[Game, str]:
+    if game.history:
+        game.undo()
+    return game, f"The saved game and Detente disagree about {game.phase}: {difference}."
+
+
+def _agree(game: Game, note: str) -> None:
+    """End a game that the package says was drawn or conceded, by the vote that must have been taken."""
+    if game.result:
+        return
+    state = game._record.state
+    voters = [seat for seat in game.seats if state.rules.playing(state, seat)]
+    winners = [seat for seat in voters if seat[:3] in note] or voters
+    for seat in voters:
+        game.submit(seat, f"{'DRAW' if winners[1:] else 'CONCEDE'} {', '.join(winners)}")
+    game.resolve()

@@ -1,0 +1,120 @@
+"""The receipt for a submission."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from detente.engine.sheet import Sheet
+from detente.engine.submission import Line
+from detente.engine.wording import title
+from detente.present.report import wrap
+
+
+class Refused(NamedTuple):
+    """A line that does not stand. `candidates` are the orders that an ambiguous one could mean."""
+
+    line: str
+    message: str
+    candidates: tuple[str, ...]
+
+
+class Caution(NamedTuple):
+    """A warning about a line that stands."""
+
+    line: str
+    message: str
+
+
+class Receipt:
+    """How each line was read, and how the seat's orders stand. `str` gives it as text."""
+
+    def __init__(self, sheet: Sheet, lines: Sequence[Line]) -> None:
+        self._sheet, self._lines = sheet, lines
+
+    @property
+    def seat(self) -> str:
+        return self._sheet.view.seat
+
+    @property
+    def phase(self) -> str:
+        return self._sheet.view.state.label
+
+    @property
+    def ok(self) -> bool:
+        """Whether no line was refused."""
+        return not self.refused
+
+    @property
+    def orders(self) -> list[str]:
+        """All the seat's orders that now stand, in canonical form."""
+        return list(map(str, self._sheet.orders))
+
+    @property
+    def refused(self) -> list[Refused]:
+        return [
+            Refused(line.typed, line.refusal.message, line.refusal.candidates) for line in self._lines if line.refusal
+        ]
+
+    @property
+    def warnings(self) -> list[Caution]:
+        own = [Caution(line.typed, message) for line in self._lines for message in self._warnings(line)]
+        return own + self._earlier_warnings()
+
+    @property
+    def missing(self) -> list[str]:
+        """The units still without orders, and whatever else is still due."""
+        view = self._sheet.view
+        return view.rules.missing(view.state, view.seat, self._sheet.orders)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "seat": self.seat,
+            "phase": self.phase,
+            "read": self.orders,
+            "refused": [{**one._asdict(), "candidates": list(one.candidates)} for one in self.refused],
+            "warnings": [one._asdict() for one in self.warnings],
+            "missing": self.missing,
+        }
+
+    @cached_property
+    def _doubts(self) -> list[tuple[object, str]]:
+        return list(self._sheet.doubts())
+
+    def _warnings(self, line: Line) -> list[str]:
+        return [*line.warnings, *(doubt for order, doubt in self._doubts if order is line.order)]
+
+    def _earlier_warnings(self) -> list[Caution]:
+        """About orders of an earlier submission, which this one may have put in doubt."""
+        fresh = {id(line.order) for line in self._lines}
+        return [Caution(str(order), doubt) for order, doubt in self._doubts if id(order) not in fresh]
+
+    def __str__(self) -> str:
+        return "\n".join(self._text()) + "\n"
+
+    def __repr__(self) -> str:
+        return f"<Receipt for {self.seat} in {self.phase}: {len(self.orders)} standing, {len(self.refused)} refused>"
+
+    def _text(self) -> Iterator[str]:
+        view = self._sheet.view
+        yield f"Receipt for {title(self.seat)}, {view.rules.title(view.state.phase)}"
+        yield ""
+        for line in self._lines:
+            if line.refusal:
+                yield f"  REFUSED  {line.typed}"
+                yield from wrap(line.refusal.message, " " * 13, " " * 13)
+                continue
+            read = line.effect or str(line.order)
+            yield f"  ok       {read}" if read == line.typed else f"  ok       {read:<24}  <- {line.typed}"
+            for warning in self._warnings(line):
+                yield from wrap(warning, "  warning    ", " " * 13)
+        if not self._lines:
+            yield "  No orders were found in it."
+        for earlier in self._earlier_warnings():
+            yield from wrap(f"{earlier.line}: {earlier.message}", "  warning  ", " " * 13)
+        yield ""
+        if [line.order for line in self._lines if line.order] != self._sheet.orders:
+            listed = [f"{order} (from your list)" for order in self._sheet.listed]
+            yield from wrap(f"Now standing: {'; '.join([*listed, *map(str, self._sheet.sent)]) or 'nothing'}", "", "  ")
+        yield from wrap(
+            f"Still without orders: {', '.join(self.missing)}" if self.missing else "Nothing more is due.", "", "  "
+        )

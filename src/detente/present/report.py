@@ -1,0 +1,170 @@
+"""The report of a turn: plain text, narrow enough to paste into a mail."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from detente.engine.events import Event, Notice, Outcome
+from detente.engine.scene import Scene
+from detente.engine.state import Phase
+from detente.engine.view import Onlooker, View
+from detente.engine.wording import count, series, title
+from detente.present.outcomes import explain, readable
+
+WIDTH = 76
+
+
+def report(scene: Scene) -> str:
+    """What happened, how things stand, and what is due next."""
+    blocks = [_heading(scene), *_events(scene), *_position(scene), _next(scene), _dice(scene)]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def outcomes(events: Iterable[Event]) -> list[Outcome]:
+    """Each phase's outcomes by power and order, which unlike the order they happened in tells nothing."""
+    found = [event for event in events if isinstance(event, Outcome)]
+    phases = list(dict.fromkeys(event.phase for event in found))
+    return sorted(found, key=lambda one: (phases.index(one.phase), _seat_order(one.power), one.order))
+
+
+def _seat_order(name: str) -> tuple[int, str]:
+    return len(name) if name[1:].isdigit() else 0, name
+
+
+def seat_name(scene: Scene, seat: str) -> str:
+    """ "P1 (France, Alice)"."""
+    home = scene.view.state.home_power(seat)
+    details = [title(home)] * (home not in (None, seat)) if home else []
+    details += [scene.players[seat]] if seat in scene.players else []
+    return f"{title(seat)} ({', '.join(details)})" if details else title(seat)
+
+
+def rows(pairs: Iterable[tuple[str, str]], indent: str = "  ") -> list[str]:
+    """Two columns, the second wrapped."""
+    pairs = list(pairs)
+    width = min(max((len(left) for left, _ in pairs), default=0), 28)
+    hanging = " " * (len(indent) + width + 2)
+    return [
+        line for left, right in pairs for line in wrap(right, f"{indent}{left:<{width}}  ", hanging) or [indent + left]
+    ]
+
+
+def wrap(text: str, first: str = "", rest: str = "") -> list[str]:
+    return textwrap.wrap(text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+
+
+def phase_title(view: View, label: str) -> str:
+    phase = Phase.parse(label)
+    return view.rules.title(phase) if phase else label
+
+
+def _heading(scene: Scene) -> list[str]:
+    view = scene.view
+    text = f"{view.rules.name.title()}: {phase_title(view, scene.played) if scene.played else 'a new game'}"
+    lines = [text, "=" * len(text)]
+    if view.seat:
+        lines.append(f"For {seat_name(scene, view.seat)}.")
+    elif view.rules.fog and not view.state.result:
+        secret = scene.viewer is Onlooker.MASTER
+        lines.append("For the game master only: it shows all." if secret else "What everyone may know.")
+    return lines
+
+
+def _events(scene: Scene) -> Iterator[list[str]]:
+    view = scene.view
+    results = outcomes(scene.events)
+    topics: dict[tuple[str, str], list[str]] = {}
+    for event in scene.events:
+        if isinstance(event, Notice):
+            topics.setdefault((event.phase, event.topic), []).extend(wrap(readable(event.text), "  ", "    "))
+        else:
+            topics.setdefault((event.phase, ""), [])
+    # The dice decide the retreats and builds above them, but read better below.
+    phases = list(dict.fromkeys(phase for phase, _ in topics))
+    for (phase, topic), lines in sorted(
+        topics.items(), key=lambda item: (phases.index(item[0][0]), item[0][1] == "Dice")
+    ):
+        if topic:
+            yield [topic, *lines]
+            continue
+        own = [outcome for outcome in results if outcome.phase == phase]
+        if phase != scene.played:
+            yield [phase_title(view, phase), "-" * len(phase_title(view, phase))]
+        yield from _orders(scene, own)
+
+
+def _orders(scene: Scene, results: Sequence[Outcome]) -> Iterator[list[str]]:
+    width = max(len(readable(outcome.order)) for outcome in results)
+    for power in dict.fromkeys(outcome.power for outcome in results):
+        own = [outcome for outcome in results if outcome.power == power]
+        yield [title(power), *rows((readable(outcome.order).ljust(width), explain(outcome)) for outcome in own)]
+
+
+def _position(scene: Scene) -> Iterator[list[str]]:
+    view = scene.view
+    state, rules, fog = view.state, view.rules, view.visible is not None
+    if state.dislodged:
+        yield ["Dislodged", *rows(_dislodged(view))]
+    units = [(title(power), readable(", ".join(map(str, state.units.of(power))))) for power in rules.powers]
+    if state.units:
+        yield ["Units in sight" if fog else "Units", *rows(row for row in units if row[1])]
+    own = state.control.get(view.seat, ())
+    centres = [
+        (f"{title(power):<7} {len(owned) if not fog or power in own else '':>2}", readable(", ".join(owned)))
+        for power in rules.powers
+        if (owned := state.centres(power))
+    ]
+    if centres:
+        yield ["Centres known" if fog else "Centres", *rows(centres)]
+    if view.visible:
+        yield ["Provinces in sight", *wrap(readable(", ".join(sorted(view.visible))), "  ", "  ")]
+    for rule in rules.having["standings"]:
+        for standing in rule.standings(state):
+            named = ((_row_name(scene, name), readable(value)) for name, value in standing.rows)
+            yield [standing.title, *rows(named)]
+
+
+def _row_name(scene: Scene, name: str) -> str:
+    rules = scene.view.rules
+    return seat_name(scene, name) if name in rules.seats else title(name) if name in rules.powers else readable(name)
+
+
+def _dislodged(view: View) -> Iterator[tuple[str, str]]:
+    for unit in view.state.dislodged:
+        places = view.state.retreats.get(unit.province)
+        yield (
+            readable(f"{title(unit.power)} {unit}"),
+            readable(f"may retreat to {series(places, 'or')}") if places else "",
+        )
+
+
+def _next(scene: Scene) -> list[str]:
+    view = scene.view
+    state, rules = view.state, view.rules
+    if state.result:
+        winners = series(seat_name(scene, seat) for seat in state.result.winners)
+        verdict = f"{winners} wins." if len(state.result.winners) == 1 else f"It is shared by {winners}."
+        return ["Game over", *wrap(f"{verdict} {state.result.reason}", "  ", "  ")]
+    # In fog, who else is awaited is a secret.
+    seats = rules.seats if view.visible is None else [view.seat] * bool(view.seat)
+    due = [(seat_name(scene, seat), rules.missing(state, seat)) for seat in seats]
+    return [
+        f"Next: {rules.title(state.phase)} ({state.phase})",
+        *rows((name, brief(items, 4)) for name, items in due if items),
+    ]
+
+
+def brief(missing: Sequence[str], most: int) -> str:
+    """What is missing, with the units only counted if there are more than `most`."""
+    units = [item for item in missing if item.isupper()]
+    others = [item for item in missing if not item.isupper()]
+    return series([*others, f"orders for {count(len(units), 'unit')}"] if len(units) > most else map(readable, missing))
+
+
+def _dice(scene: Scene) -> list[str]:
+    lines = []
+    if scene.seed is not None:
+        lines += ["The seed of every die and lot was", f"  {scene.seed}"]
+    if scene.seed_hash:
+        lines += ["The SHA-256 of the seed is" if lines else "The dice are fixed by a secret seed, whose SHA-256 is"]
+        lines += [f"  {scene.seed_hash}"]
+    return lines

@@ -1,0 +1,97 @@
+"""The library's view of a game: one moment of it, as one viewer knows it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from detente.engine import position, submission
+from detente.engine.events import Notice
+from detente.engine.scene import Scene
+from detente.engine.state import Result
+from detente.present import report
+from detente.present.outcomes import explain
+
+
+class Outcome(NamedTuple):
+    """How one order went."""
+
+    phase: str
+    power: str
+    order: str
+    succeeded: bool
+    dislodged: bool
+    reason: str
+
+
+class View:
+    """Get one from `Game.view`. It holds no secret from its viewer, and does not change as the game goes on."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._scene, self._state = scene, scene.view.state
+
+    def __repr__(self) -> str:
+        return f"<View of {self.phase}{f' for {self.seat}' if self.seat else ''}>"
+
+    @property
+    def seat(self) -> str | None:
+        return self._scene.view.seat or None
+
+    @property
+    def phase(self) -> str:
+        return self._state.label
+
+    @property
+    def units(self) -> dict[str, list[str]]:
+        """Power to its units, without the dislodged."""
+        return position.by_power(self._state.units, self._state.rules)
+
+    @property
+    def centers(self) -> dict[str, list[str]]:
+        """Power to the supply centres it owns."""
+        return position.centres_by_power(self._state)
+
+    @property
+    def result(self) -> Result | None:
+        return self._state.result
+
+    @property
+    def orders(self) -> list[str]:
+        """The seat's own orders for this phase. Nobody else is shown them before they are resolved."""
+        return list(self._scene.orders)
+
+    @property
+    def legal_orders(self) -> list[str]:
+        return submission.legal_orders(self._scene.view)
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """How the orders went in the turn that led here."""
+        return [
+            Outcome(one.phase, one.power, one.order, one.reason.succeeded, one.reason.dislodged, explain(one))
+            for one in report.outcomes(self._scene.events)
+        ]
+
+    @cached_property
+    def report(self) -> str:
+        """The turn that led here, the position and what is due, as text that is fit to paste into a mail."""
+        return report.report(self._scene)
+
+    def to_json(self) -> dict[str, Any]:
+        """The state's keys, as docs/scenarios.md lists them. A seat also gets its report, options and orders."""
+        view = self._scene.view
+        printed = position.to_json(self._state)
+        if not view.seat:
+            return printed
+        for event in self._scene.events:
+            if isinstance(event, Notice) and (event.audience is None or view.seat in event.audience):
+                for name, values in event.facts.items():
+                    printed[name] = [*printed.get(name, ()), *values]
+        visible = view.board.provinces if view.visible is None else view.visible
+        return {
+            **printed,
+            "visible": sorted(visible),
+            "report": self.report,
+            "options": self.legal_orders,
+            "orders": self.orders,
+        }
