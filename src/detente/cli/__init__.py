@@ -13,7 +13,7 @@ from detente.resolver import COMPILED
 
 #: Heading in the help, to each command and the module of this package that holds it.
 PANELS = {
-    "Playing": {"serve": "hosting", "play": "opponents"},
+    "Playing": {"serve": "hosting", "play": "play"},
     "Running a game": {
         **dict.fromkeys(("new", "orders", "status", "resolve", "show"), "master"),
         "map": "maps", "undo": "master", "player": "master",

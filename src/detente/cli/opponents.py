@@ -1,1 +1,1 @@
-"""`play` and `arena`."""
+"""`arena`."""

@@ -45,9 +45,8 @@ def from_json(data: object) -> Record:
         raise GameFileError("it is not a Detente game file")
     version = data.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise GameFileError(
-            f"it was written by a newer Detente (format {version}; this one reads up to {FORMAT_VERSION}). Upgrade Detente"
-        )
+        formats = f"format {version}; this one reads up to {FORMAT_VERSION}"
+        raise GameFileError(f"it was written by a newer Detente ({formats}). Upgrade Detente")
     try:
         rules = catalogue.combine(data["variant"], data["options"]) if version == FORMAT_VERSION else None
     except SetupError as error:
