@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 
 def core(waits_on: Mapping[int, Sequence[int]]) -> list[int]:
     """A smallest group of decisions that wait only on each other."""
-    return sorted(min((_reachable(waits_on, node) for node in waits_on), key=len))
+    smallest = min((_reachable(waits_on, node) for node in waits_on), key=len)
+    return sorted(smallest)
 
 
 def has_ring(leads_to: Mapping[int, Sequence[int]]) -> bool:

@@ -9,7 +9,7 @@ from detente.engine.events import Reason, Source
 from detente.engine.judging import Judging
 from detente.engine.marks import Standing
 from detente.engine.options import option, whole
-from detente.engine.orders.adjustments import BUILDS, Adjustment, Remove, new_units, require_terrain
+from detente.engine.orders.adjustments import BUILDS, Adjustment, new_units, require_terrain
 from detente.engine.orders.base import Order
 from detente.engine.reading.said import Said
 from detente.engine.rule import COUNTRIES, SEATS, Rule, Variant
@@ -187,8 +187,8 @@ def claimed(orders: Iterable[Order]) -> list[str]:
     """The centres named as homes, then the places of the builds."""
     orders = list(orders)
     named = [centre for order in orders if isinstance(order, Homes) for centre in order.centres]
-    built = [order.subject for order in orders if isinstance(order, Adjustment) and not isinstance(order, Remove)]
-    return list(dict.fromkeys(named + [place for place in built if isinstance(place, str)]))
+    built = [order.site for order in orders if isinstance(order, Adjustment) and order.site]
+    return list(dict.fromkeys(named + built))
 
 
 class WinterWithHomes(Adjustments):

@@ -40,6 +40,15 @@ class Adjustment(Order):
             spare = view.state.spare_centres(power)
             yield from (str(order) for order in cls.possible(view.state, power) if order.cost(view.state) <= spare)
 
+    @property
+    def site(self) -> str:
+        """The province where it makes a unit, if it does."""
+        return ""
+
+    @property
+    def subject(self) -> Hashable:
+        return self.site
+
     def cost(self, state: State) -> int:
         """The centres it uses; a removal frees some."""
         return 1
@@ -106,7 +115,7 @@ def site_error(view: View, power: str, province: str) -> Refusal:
 class Build(Adjustment):
     unit: Unit
 
-    forms = (f"{BUILDS} new? <unit>", f"<unit> -? {BUILDS}", "<unit>")
+    forms: ClassVar[tuple[str, ...]] = (f"{BUILDS} new? <unit>", f"<unit> -? {BUILDS}", "<unit>")
     shares_verb = True
     at_site = True
 
@@ -121,7 +130,7 @@ class Build(Adjustment):
             yield from map(cls, new_units(view, power, mention, province))
 
     @classmethod
-    def possible(cls, state: State, power: str) -> Iterator[Adjustment]:
+    def possible(cls, state: State, power: str) -> Iterable[Adjustment]:
         rules, board = state.rules, state.board
         kinds = [kind for kind in rules.unit_kinds.values() if not rules.build_ban(state, power, kind)]
         for site in rules.build_sites(state, power):
@@ -133,7 +142,7 @@ class Build(Adjustment):
                     )
 
     @property
-    def subject(self) -> Hashable:
+    def site(self) -> str:
         return self.unit.province
 
     @property

@@ -58,7 +58,7 @@ class Order:
     @property
     def subject(self) -> Hashable:
         """A later order with the same subject replaces this one."""
-        return type(self)
+        return type(self).__name__
 
     def room(self, view: View) -> int:
         """How many orders with this subject may stand, as for twins."""

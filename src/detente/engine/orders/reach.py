@@ -11,7 +11,7 @@ def targets(view: View, unit: Unit, spot: Spot) -> list[str]:
     """The places that a typed destination could mean for a unit. An army has no use for a coast (6.B.12)."""
     if not view.state.is_fleet(unit):
         return list(spot.provinces)
-    places = []
+    places: list[str] = []
     for province in spot.provinces:
         berths = spot.berths(view.board, province)
         places += [berth for berth in berths if berth in view.state.moves(unit)] or berths[:1]

@@ -14,7 +14,7 @@ from detente.engine.wording import title
 
 MAX_REPEATS = 40
 
-_COASTS = {
+_COASTS: dict[tuple[str, ...], str] = {
     phrase: coast
     for coast, point in (("NC", "north"), ("SC", "south"), ("EC", "east"), ("WC", "west"))
     for phrase in ((coast.lower(),), (f"({point[0]})",), (point,), (point, "coast"), (point[0], "coast"))

@@ -1,6 +1,6 @@
 """Double Armies and Double Fleets: when they are built, and their force."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from detente.engine.errors import Refusal
@@ -40,7 +40,7 @@ class Convert(Adjustment):
         return [cls(unit) for unit in state.units.of(power) if unit.kind in DOUBLE_OF and unit.province in sites]
 
     @property
-    def subject(self) -> Hashable:
+    def site(self) -> str:
         return self.unit.province
 
     @property

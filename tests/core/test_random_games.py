@@ -1,0 +1,84 @@
+"""Properties of whole games, played at random from seeds."""
+
+import random
+
+import pytest
+
+import detente
+from detente.engine.reading import canonical
+from detente.engine.reading.reader import read_line
+from detente.engine.view import look
+from tests.helpers import EVERY_COMBINATION, EVERY_VARIANT, check_replay, random_game, random_lines, random_options
+
+
+@pytest.mark.parametrize("variant", EVERY_COMBINATION)
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+def test_a_game_ends_keeps_the_invariants_and_replays(variant, seed):
+    game = random_game(variant, seed, 1907 if seed else 1903)
+    assert game.phase == "COMPLETED"
+    assert set(game.result.winners) <= set(game.seats)
+    check_replay(game)
+
+
+@pytest.mark.parametrize("variant", [*EVERY_VARIANT, "blind+double", "duel+mitotic", "escalation+double"])
+def test_every_offered_order_is_accepted_and_reads_back_as_itself(variant):
+    rng = random.Random(variant)
+    verbs = set()
+
+    def check(game):
+        for seat in rng.sample(game.seats, 2):
+            view = look(game._record.state, seat)
+            offered = game.legal_orders(seat)
+            assert len(offered) == len(set(offered))
+            for text in rng.sample(offered, min(40, len(offered))):
+                [reading] = read_line(text, view)
+                assert (str(reading.order), reading.warnings) == (text, ()), reading.refusal
+                if canonical.applies(view):
+                    assert canonical.read_canonical(text, view) in (None, reading.order)
+                assert game.submit(seat, ["CLEAR", text]).orders == [text]
+                verbs.add(type(reading.order))
+            game.submit(seat, "CLEAR")
+
+    random_game(variant, 5, 1903, check)
+    assert len(verbs) >= 4
+
+
+@pytest.mark.parametrize("variant", EVERY_VARIANT)
+def test_the_order_of_seats_does_not_matter(variant):
+    rng = random.Random(variant)
+    options = random_options(variant, rng, 1903)
+    one, other = (detente.create(variant, seed=8, options=options) for _ in range(2))
+    while not one.result:
+        orders = [(seat, random_lines(one, seat, rng)) for seat in one.seats]
+        for game, sent in ((one, orders), (other, reversed(orders))):
+            for seat, lines in sent:
+                game.submit(seat, lines)
+            game.resolve()
+    assert one.to_json() == other.to_json()
+
+
+@pytest.mark.parametrize("variant", ["standard", "duel", "blind", "escalation"])
+def test_a_game_saved_and_loaded_at_every_step_is_the_same_game(variant, tmp_path):
+    rng = random.Random(variant)
+    path = tmp_path / "game.json"
+    game = detente.create(variant, seed=9, options={**random_options(variant, rng, 1902), "conditional": False})
+    game.save(path)
+    while not game.result:
+        orders = {seat: random_lines(game, seat, rng) for seat in game.seats}
+        with detente.edit(path) as stored:
+            for seat, lines in orders.items():
+                assert str(stored.submit(seat, lines)) == str(game.submit(seat, lines))
+        with detente.edit(path) as stored:
+            assert stored.resolve().report == game.resolve().report
+    assert detente.load(path).to_json() == game.to_json()
+
+
+@pytest.mark.parametrize("variant", ["standard", "intimate", "blind", "nuclear"])
+def test_undoing_everything_and_resolving_again_gives_the_same_game(variant):
+    game = random_game(variant, 4, 1903)
+    reports = [view.report for view in game.views(game.seats[0])]
+    while game.history:
+        game.undo()
+    while not game.result:
+        game.resolve()
+    assert [view.report for view in game.views(game.seats[0])] == reports
