@@ -77,6 +77,26 @@ class View:
         """The turn that led here, the position and what is due, as text that is fit to paste into a mail."""
         return report.report(self._scene)
 
+    def svg(
+        self, *, pending: bool = False, results: bool = True, legend: bool = True, id_prefix: str | None = None
+    ) -> str:
+        """The map: the position, with the orders of the turn that led here unless `results` is false.
+
+        With `pending` it shows the seat's own unresolved orders instead. See docs/maps.md.
+        """
+        from detente.present import map as maps  # Its geometry takes a moment to load.
+
+        return maps.svg(self._scene, pending=pending, results=results, with_legend=legend, id_prefix=id_prefix)
+
+    def png(self, *, pending: bool = False, results: bool = True, legend: bool = True, width: int = 1200) -> bytes:
+        """The same map as a picture, `width` pixels wide."""
+        from detente.present import map as maps
+
+        return maps.png(self.svg(pending=pending, results=results, legend=legend), width)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
     def to_json(self) -> dict[str, Any]:
         """The state's keys, as docs/scenarios.md lists them. A seat also gets its report, options and orders."""
         view = self._scene.view

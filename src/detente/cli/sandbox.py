@@ -1,12 +1,15 @@
 """`sandbox`."""
 
 import json
-from typing import TYPE_CHECKING, Annotated
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from detente import InputError
-from detente.cli.terminal import AsJson, complain, opened, say
+from detente.cli.maps import write_map
+from detente.cli.terminal import AsJson, complain, note, opened, say
 
 if TYPE_CHECKING:
     from detente.sandbox import Playthrough
@@ -17,6 +20,10 @@ def sandbox(
         str, typer.Argument(metavar="[FILE|-]", help="Scenarios, one a line; see docs/scenarios.md.")
     ] = "-",
     as_json: AsJson = False,
+    maps: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Draw each turn there, and each of the scenario's views.")
+    ] = None,
+    map_format: Annotated[Literal["png", "svg"], typer.Option(help="The kind of file that --maps writes.")] = "png",
 ) -> None:
     """Play "what if" scenarios, each a position and some turns of orders, and print their reports.
 
@@ -33,6 +40,8 @@ def sandbox(
                 print(json.dumps(played.to_json()), flush=True)
             else:
                 _print(played)
+            if maps:
+                _draw(played, len(errors), maps, map_format)
     if not errors:
         raise InputError("No scenario was given.")
     raise typer.Exit(int(any(errors)))
@@ -51,3 +60,22 @@ def _print(played: "Playthrough") -> None:
         complain(played.error)
     elif not played.turns and played.opening:
         say(played.opening.report)
+
+
+def _draw(played: "Playthrough", number: int, folder: Path, suffix: str) -> None:
+    """Files are named for the scenario's number and id, the turn's number and phase, and the seat."""
+    name = "-".join([str(number), *re.findall(r"[A-Za-z0-9]+", str(played.id or "")[:60])])
+    views = {
+        f"{name}-{count:02}-{turn.phase}{seat and f'-{seat}'}": view
+        for count, turn in enumerate(played.turns, start=1)
+        for seat, view in {"": turn.master, **turn.views}.items()
+    }
+    if not views and played.opening:
+        views[f"{name}-00-{played.opening.phase}"] = played.opening
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    for stem, view in views.items():
+        write_map(view, path := folder / f"{stem}.{suffix}")
+        note(f"Wrote {path}.")

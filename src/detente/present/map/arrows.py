@@ -1,0 +1,319 @@
+"""The orders. A failure is always dashed and carries a red sign, so that colour alone never tells."""
+
+from collections.abc import Sequence
+from math import dist
+
+from detente.board import STANDARD
+from detente.engine.events import Why
+from detente.present.map import symbols
+from detente.present.map.canvas import Canvas
+from detente.present.map.curves import Curve, aside, waypoints
+from detente.present.map.geometry import SHAPES, anchor
+from detente.present.map.markup import Point, circle, element, group, path, placed
+from detente.present.map.palette import CONVOY, GAIN, INK, PAPER, RETREAT
+from detente.present.map.picture import Action, Status
+
+#: How far from a unit's middle an arrow stops, and the length of its head.
+CLEAR, HEAD = 16, 12
+_BROKEN = (Why.NO_CONVOY, Why.DISRUPTED, Why.PARADOX)
+_GREY = "#6f6a60"
+
+
+class Arrows:
+    """`lines` go beneath the units, and `signs` above them."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas, self.actions = canvas, canvas.picture.actions
+        self.shown = [piece for piece in canvas.picture.pieces if piece.status is not Status.LEFT]
+        self.signs: list[str] = []
+        self._signed: list[Point] = []
+        self.fleets = {action: self._convoy(action) for action in self.actions if action.piece and action.verb == "-"}
+        self.courses = {move: self._course(move) for move in self.fleets}
+        # Convoys lie lowest, and the moves that were made on top.
+        layers = {"C": 0, "S": 1, "-": 2}
+        ordered = sorted(self.actions, key=lambda action: (layers.get(action.verb, 3), not action.failed))
+        self.lines = [self._order(action) for action in ordered]
+        for order, provinces in canvas.picture.aims:
+            self._aim(order, provinces)
+
+    def _order(self, action: Action) -> str:
+        if action.kind not in self.canvas.view.rules.unit_kinds:
+            drawn = self._errand(action)
+        elif not action.piece:
+            drawn = ""
+        elif action.verb in ("-", "R") and action.target:
+            drawn = self._move(action) if action.verb == "-" else self._retreat(action)
+        elif action.aided:
+            drawn = self._carry(action) if action.verb == "C" else self._support(action)
+        else:
+            drawn = self._in_place(action)
+        result = "pending" if action.reason is None else "failed" if action.failed else "succeeded"
+        return group(drawn, data_order=action.text, data_power=action.power, data_result=result)
+
+    # Moves
+
+    def _convoy(self, move: Action) -> Sequence[Action]:
+        """The shortest chain of fleets known to have been ordered to carry a move, if it went by sea."""
+        board = (self.canvas.picture.scene.before if move.reason else None) or self.canvas.view
+        fleets = {
+            one.origin: one
+            for one in self.actions
+            if one.verb == "C" and (one.aided, one.target) == (move.origin, move.target) and one.piece
+        }
+        if not fleets or move.origin not in board.board.provinces:
+            return ()
+        overland = move.target in board.board.army.get(move.origin, ())
+        if overland and not move.via and all(fleet.power != move.power for fleet in fleets.values()):
+            return ()
+        afloat = [sea for sea, fleet in fleets.items() if not fleet.failed]
+        for seas in (afloat, fleets):
+            if routes := board.board.convoy_routes(move.origin, frozenset(seas)).get(move.target):
+                return [fleets[sea] for sea in min(routes, key=lambda route: (len(route), route))]
+        return ()
+
+    def _course(self, move: Action) -> Curve:
+        start, end = _spot(move), move.arrival.spot if move.arrival else anchor(move.target)
+        if fleets := self.fleets.get(move):
+            points, here = [start], move.origin
+            for place, spot in [*((fleet.origin, _spot(fleet)) for fleet in fleets), (move.target, end)]:
+                points += [*waypoints(here, place), spot]
+                here = place
+            return Curve.through(*points)
+        between = waypoints(move.origin, move.target)
+        if move.target[:3] not in STANDARD.touching[move.origin[:3]]:
+            return Curve.bowed(start, end, dist(start, end) / 8)
+        if any((other.origin[:3], other.target[:3]) == (move.target[:3], move.origin[:3]) for other in self.fleets):
+            # Each keeps to its right, so that opposed moves lie side by side.
+            between = between or [((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)]
+            between = [aside(start, end, point, 9) for point in between]
+        return Curve.through(start, *between, end)
+
+    def _move(self, move: Action) -> str:
+        course, colour = self.courses[move], self.canvas.liveries[move.power].colour
+        line = course.cut(self._clearance(course.points[0], 13), self._clearance(course.points[-1], 7, move.failed))
+        self.canvas.occupy(line.points)
+        lane = ""
+        if self.fleets[move]:
+            broken = move.reason is not None and (
+                move.reason.why in _BROKEN or any(fleet.failed for fleet in self.fleets[move])
+            )
+            lane = _lane(line.cut(0, HEAD), broken)
+            self.canvas.key["broken convoy" if broken else "convoy"] = _lane(_SAMPLE, broken)
+        self.canvas.cover(line.at(line.length - 6), 8, 8)
+        if move.failed:
+            self._sign(symbols.CROSS, line, line.length - HEAD - 7)
+            self.canvas.key["failed"] = _arrow(_SAMPLE, _GREY, failed=True) + placed((-6, 0), symbols.CROSS)
+            return lane + _arrow(line, colour, failed=True)
+        self.canvas.key["move"] = _arrow(_SAMPLE, _GREY)
+        tail = placed(line.points[0], circle(3.8, fill=colour, stroke=INK, stroke_width=1)) if move.arrival else ""
+        return lane + _arrow(line, colour) + tail
+
+    def _retreat(self, retreat: Action) -> str:
+        course = self._course(retreat)
+        line = course.cut(CLEAR, self._clearance(course.points[-1], 7))
+        self.canvas.occupy(line.points)
+        self.canvas.key["retreat"] = _arrow(_SAMPLE, RETREAT, barbed=True)
+        if retreat.failed:
+            self._sign(symbols.CROSS, line, line.length - HEAD - 7)
+        return _arrow(line, RETREAT, failed=retreat.failed, barbed=True)
+
+    def _clearance(self, spot: Point, otherwise: float, failed: bool = False) -> float:
+        occupied = any(dist(piece.spot, spot) < 12 for piece in self.shown)
+        return CLEAR + failed if occupied else otherwise
+
+    # Help
+
+    def _aided(self, action: Action) -> tuple[Curve, str]:
+        """The course of the move that an order helps, and a faint arrow for it if no such move is known."""
+        for move, course in self.courses.items():
+            if (move.origin[:3], move.target[:3]) == (action.aided[:3], action.target[:3]):
+                return course, ""
+        course = Curve.through(anchor(action.aided), *waypoints(action.aided, action.target), anchor(action.target))
+        return course, "" if action.failed else self._supposed(course)
+
+    def _supposed(self, course: Curve) -> str:
+        line = course.cut(CLEAR, CLEAR)
+        self.canvas.occupy(line.points)
+        self.canvas.key["move expected"] = _faint(_SAMPLE, _GREY)
+        return _faint(line, INK)
+
+    def _support(self, support: Action) -> str:
+        start, colour, supposed = _spot(support), self.canvas.liveries[support.power].colour, ""
+        if support.target:
+            course, supposed = self._aided(support)
+            end = course.at(max(course.length - max(CLEAR + HEAD + 8, min(course.length / 3, 60)), course.length / 2))
+            line = self._clearest(start, end).cut(13, 0)
+        else:
+            held = (one.piece for one in self.actions if one.origin[:3] == support.aided[:3] and one.piece)
+            end = next((piece.spot for piece in held if piece.status is not Status.LEFT), anchor(support.aided))
+            line = self._clearest(start, end).cut(13, 20)
+        self.canvas.occupy(line.points)
+        if support.reason and support.reason.why is Why.CUT:
+            self._sign(symbols.CUT, line, line.length / 2)
+            self.canvas.key["support cut"] = _prop(_SAMPLE, _GREY, True, False) + placed((-3, 0), symbols.CUT)
+        elif support.failed:
+            self._sign(symbols.CROSS, line, line.length / 2)
+        else:
+            self.canvas.key["support" if support.target else "support to hold"] = _prop(
+                _SAMPLE, _GREY, False, not support.target
+            )
+        return supposed + _prop(line, colour, support.failed, not support.target)
+
+    def _clearest(self, start: Point, end: Point) -> Curve:
+        """The arc that best keeps off the units on its way. Its slight bow parts two that support each other."""
+        length = dist(start, end)
+        spots = [piece.spot for piece in self.shown if piece.spot not in (start, end)]
+        near = [spot for spot in spots if dist(start, spot) + dist(spot, end) < length + 50]
+        best, least = Curve([start, end]), 1e9
+        for share in (0.12, -0.12, 0.26, -0.26):
+            curve = Curve.bowed(start, end, min(length, 160) * share)
+            cost = sum(max(0, 22 - dist(point, spot)) for spot in near for point in curve.points)
+            if cost < least:
+                best, least = curve, cost
+            if not cost:
+                break
+        return best
+
+    def _carry(self, convoy: Action) -> str:
+        spot = _spot(convoy)
+        drawn = placed(spot, symbols.ring(CONVOY, 21, "4 5" if convoy.failed else None))
+        self.canvas.cover(spot, 30, 30)
+        self.canvas.key["convoying"] = placed((0, 0), symbols.ring(CONVOY, 9))
+        if convoy.failed and not (convoy.reason and convoy.reason.dislodged):
+            self.signs.append(placed((spot[0] + 17, spot[1] - 13), symbols.CROSS))
+        if not convoy.failed and not any(convoy in fleets for fleets in self.fleets.values()):
+            drawn = self._supposed(Curve.through(anchor(convoy.aided), spot, anchor(convoy.target))) + drawn
+        return drawn
+
+    # The rest
+
+    def _in_place(self, action: Action) -> str:
+        x, y = spot = _spot(action)
+        if action.verb == "D":
+            if not action.reason:
+                self.signs.append(placed(spot, symbols.STRIKE_OUT))
+                self.canvas.key["remove"] = placed((0, 0), symbols.STRIKE_OUT, scale=0.7)
+            return placed(spot, circle(12, fill="none"))
+        if action.verb in ("B", "CONVERT") and not action.failed:
+            self.signs.append(placed((x + 16, y - 11), symbols.PLUS))
+            self.canvas.key["build"] = symbols.PLUS
+            self.canvas.cover(spot, 28, 28)
+            return placed(spot, symbols.ring(GAIN, 19, None if action.reason else "4 5"))
+        if action.reason:
+            return ""
+        self.canvas.key["hold"] = symbols.ring(INK, 9)
+        self.canvas.cover(spot, 28, 28)
+        return placed(spot, symbols.ring(INK))
+
+    def _errand(self, action: Action) -> str:
+        """A token's order."""
+        start, livery = SHAPES[action.origin[:3]].token, self.canvas.liveries[action.power]
+        lost = bool(action.reason and action.reason.lost)
+        drawn = ""
+        if action.target:
+            line = Curve.bowed(start, SHAPES[action.target[:3]].token, 10).cut(9, 11)
+            self.canvas.occupy(line.points)
+            self.canvas.key[f"{action.kind.lower()} moves"] = _trail(_SAMPLE, _GREY)
+            drawn = _trail(line, livery.colour)
+            # Nobody is told at which end of its journey it fell.
+            start = line.at(line.length / 2)
+        elif action.verb == "B":
+            self.signs.append(placed((start[0] - 9, start[1] - 8), symbols.PLUS, scale=0.75))
+            drawn = placed(start, symbols.token(action.kind, livery), opacity=0.75 if not action.reason else 0)
+        elif action.verb != "H":
+            self.canvas.key[f"{action.kind.lower()} hunts"] = placed((0, 0), symbols.SIGHTS, scale=0.45)
+            drawn = placed(start, symbols.SIGHTS, scale=0.7)
+        if lost:
+            drawn += placed(start, group(symbols.token(action.kind, livery), opacity=0.6))
+            self.signs.append(placed(start, symbols.STRIKE_OUT, scale=0.6))
+        return drawn
+
+    def _aim(self, order: str, provinces: Sequence[str]) -> None:
+        """A list of centres is a choice among them. Anything else is a target."""
+        word = order.split()[0].lower()
+        if word == "homes":
+            sign = element("rect", x=-11, y=-11, width=22, height=22, rx=3, fill="none", stroke=GAIN, stroke_width=2.4)
+            spots = [SHAPES[province].centre or anchor(province) for province in provinces]
+        else:
+            sign, spots = symbols.SIGHTS, [anchor(province) for province in provinces]
+        for spot in spots:
+            self.canvas.cover(spot, 30, 30)
+        self.canvas.key[word] = placed((0, 0), sign, scale=0.5)
+        self.signs.append(group(*(placed(spot, sign) for spot in spots), data_order=order, data_result="pending"))
+
+    def _sign(self, sign: str, line: Curve, distance: float) -> None:
+        """Put a sign on a line, further back if another is there."""
+        spots = [line.at(max(distance - back, 3)) for back in (0, 12, 24, -12)]
+        spot = next((one for one in spots if all(dist(one, other) > 11 for other in self._signed)), spots[0])
+        self._signed.append(spot)
+        self.canvas.cover(spot, 8, 8)
+        self.signs.append(placed(spot, sign))
+
+
+_SAMPLE = Curve([(-15, 0), (15, 0)])
+
+
+def _spot(action: Action) -> Point:
+    return action.piece.spot if action.piece else anchor(action.origin)
+
+
+def _strokes(line: Curve, *layers: tuple[str, float], dashes: str | None = None) -> str:
+    d = line.d
+    return group(
+        *(path(d, stroke=colour, stroke_width=width) for colour, width in layers),
+        fill="none",
+        stroke_dasharray=dashes,
+    )
+
+
+def _at_tip(line: Curve, *parts: str) -> str:
+    return placed(line.points[-1], group(*parts, transform=f"rotate({line.heading})"))
+
+
+def _arrow(line: Curve, colour: str, *, failed: bool = False, barbed: bool = False) -> str:
+    head = "M0 0L-13 -6.5L-10.5 0L-13 6.5Z" + "M-8 0L-20 -6L-17.5 0L-20 6Z" * barbed
+    shaft = line.cut(0, HEAD - 3)
+    if failed:
+        tip = path(head, fill=PAPER, stroke=INK, stroke_width=1.1)
+        return _strokes(shaft, (INK, 3.6), (colour, 2.2), dashes="4 6") + _at_tip(line, tip)
+    tip = path(head, fill=colour, stroke=INK, stroke_width=1)
+    return _strokes(shaft, (INK, 5.2), (colour, 3.4)) + _at_tip(line, tip)
+
+
+def _prop(line: Curve, colour: str, failed: bool, holding: bool) -> str:
+    """A support ends in a ring on the move that it helps, or in a buttress against the unit."""
+    if holding:
+        buttress = "M2.5 -8.5Q-2.5 0 2.5 8.5"
+        tip = "".join(
+            path(buttress, fill="none", stroke=ink, stroke_width=width)
+            for ink, width in ((INK, 4.2), (PAPER if failed else colour, 2.6))
+        )
+    else:
+        tip = circle(5.2, fill="none", stroke=INK, stroke_width=3.2) + circle(
+            5.2, fill="none", stroke=PAPER if failed else colour, stroke_width=1.8
+        )
+    shaft = line if holding else line.cut(0, 5)
+    return _strokes(shaft, (INK, 2.7), (colour, 1.5), dashes="3 5" if failed else None) + _at_tip(line, tip)
+
+
+def _lane(line: Curve, broken: bool) -> str:
+    dashes = "9 9" if broken else None
+    return path(
+        line.d,
+        fill="none",
+        stroke=CONVOY,
+        stroke_width=12,
+        opacity=0.33,
+        stroke_dasharray=dashes,
+        stroke_linecap="butt",
+    )
+
+
+def _faint(line: Curve, colour: str) -> str:
+    tip = _at_tip(line, path("M-8 -4.5L0 0L-8 4.5"))
+    return group(path(line.d), tip, fill="none", stroke=colour, stroke_width=1.3, opacity=0.7)
+
+
+def _trail(line: Curve, colour: str) -> str:
+    tip = _at_tip(line, path("M0 0L-8 -4V4Z", fill=colour, stroke=INK, stroke_width=0.8))
+    return _strokes(line.cut(0, 8), (INK, 3.6), (colour, 2.4), dashes=".1 5.5") + tip

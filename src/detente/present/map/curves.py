@@ -1,0 +1,128 @@
+"""The lines that arrows follow."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from math import atan2, ceil, degrees, dist
+
+from detente.present.map.geometry import anchor, border
+from detente.present.map.markup import Point, pair
+
+#: Map units between a curve's points.
+STEP = 7
+
+# Fleets sail round these capes, where the shortest line would cross land or touch the wrong coast.
+_DETOURS: dict[tuple[str, str], Sequence[Point]] = {
+    ("MAO", "SPA/SC"): ((32, 800), (34, 930), (100, 972)),
+    ("MAO", "WES"): ((28, 800), (30, 935), (106, 982), (220, 990)),
+    ("MAO", "NAF"): ((24, 800), (26, 950), (100, 1020)),
+    ("MAO", "POR"): ((52, 780),),
+    ("POR", "SPA/NC"): ((100, 812),),
+    ("POR", "SPA/SC"): ((92, 930),),
+    ("MAR", "SPA/SC"): ((322, 880), (250, 945)),
+    ("LYO", "SPA/SC"): ((265, 918),),
+    ("NWY", "STP/NC"): ((590, 130), (715, 62), (790, 72)),
+    ("NWY", "STP"): ((600, 140), (720, 80), (775, 105), (850, 190)),
+    ("FIN", "NWY"): ((728, 104), (650, 98), (575, 165)),
+    ("BAR", "NWY"): ((700, 48), (590, 125)),
+    ("BAR", "NWG"): ((660, 45),),
+    ("NAO", "NWG"): ((270, 205),),
+}
+
+
+class Curve:
+    """A line of short steps, measured from its start."""
+
+    def __init__(self, points: Sequence[Point]) -> None:
+        self.points = points
+        self.length = sum(dist(a, b) for a, b in pairwise(points))
+
+    @classmethod
+    def through(cls, *points: Point) -> "Curve":
+        """A smooth line through these points."""
+        stops = [points[0], *(b for a, b in pairwise(points) if dist(a, b) > 1)]
+        if len(stops) < 2:
+            return cls([stops[0], (stops[0][0] + 1, stops[0][1])])
+        chords = [_unit(a, b) for a, b in pairwise(stops)]
+        headings = [_unit((-a[0], -a[1]), b) for a, b in pairwise(chords)] or chords[:1]
+        # Each end leaves its chord at the angle that the next stop does, as on a circle.
+        inner = headings[: len(stops) - 2]
+        headings = [_mirror(headings[0], chords[0]), *inner, _mirror(headings[-1], chords[-1])]
+        line = [stops[0]]
+        for (a, b), (out, into) in zip(pairwise(stops), pairwise(headings), strict=True):
+            reach, steps = dist(a, b) / 3, ceil(dist(a, b) / STEP)
+            px, py, qx, qy = (
+                a[0] + out[0] * reach,
+                a[1] + out[1] * reach,
+                b[0] - into[0] * reach,
+                b[1] - into[1] * reach,
+            )
+            for step in range(1, steps + 1):
+                t = step / steps
+                u = 1 - t
+                i, j, k, m = u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t
+                line.append((i * a[0] + j * px + k * qx + m * b[0], i * a[1] + j * py + k * qy + m * b[1]))
+        return cls(line)
+
+    @classmethod
+    def bowed(cls, start: Point, end: Point, bow: float) -> "Curve":
+        """An arc whose middle lies `bow` to the right of the straight line."""
+        return cls.through(start, aside(start, end, ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2), bow), end)
+
+    def at(self, distance: float) -> Point:
+        return self._find(distance)[1]
+
+    def cut(self, start: float, end: float) -> "Curve":
+        """Without its first `start` and last `end` units, or as much of them as leaves something to see."""
+        share = min(1, max(self.length - 6, self.length / 3) / (start + end or 1))
+        (first, a), (last, b) = self._find(start * share), self._find(self.length - end * share)
+        return Curve([a, *self.points[first + 1 : last + 1], b])
+
+    @property
+    def heading(self) -> float:
+        """At the end, in degrees."""
+        (x1, y1), (x2, y2) = self.at(self.length - 8), self.points[-1]
+        return round(degrees(atan2(y2 - y1, x2 - x1)))
+
+    @property
+    def d(self) -> str:
+        return "M" + " ".join(map(pair, self.points))
+
+    def _find(self, distance: float) -> tuple[int, Point]:
+        for index, (a, b) in enumerate(pairwise(self.points)):
+            step = dist(a, b)
+            if step and distance <= step:
+                t = max(distance, 0) / step
+                return index, (a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t)
+            distance -= step
+        return len(self.points) - 2, self.points[-1]
+
+
+def aside(start: Point, end: Point, point: Point, distance: float) -> Point:
+    """A point moved to the right of one who travels from `start` to `end`."""
+    x, y = _unit(start, end)
+    return point[0] - y * distance, point[1] + x * distance
+
+
+@lru_cache(maxsize=2048)
+def waypoints(origin: str, target: str) -> Sequence[Point]:
+    """What a line between two places bends for, so that it crosses their own border and no third province."""
+    if detour := _DETOURS.get((origin, target)) or _DETOURS.get((target, origin), ())[::-1]:
+        return detour
+    start, end = anchor(origin), anchor(target)
+    gates = border(*sorted((origin[:3], target[:3]))) if origin[:3] != target[:3] else ()
+    if not gates:
+        return ()
+    gate = min(gates, key=lambda point: dist(start, point) + dist(point, end))
+    straight = dist(start, gate) + dist(gate, end) < dist(start, end) + 1
+    return () if straight or min(dist(start, gate), dist(gate, end)) < 24 else (gate,)
+
+
+def _unit(start: Point, end: Point) -> Point:
+    length = dist(start, end) or 1
+    return (end[0] - start[0]) / length, (end[1] - start[1]) / length
+
+
+def _mirror(heading: Point, chord: Point) -> Point:
+    along = 2 * (heading[0] * chord[0] + heading[1] * chord[1])
+    return along * chord[0] - heading[0], along * chord[1] - heading[1]

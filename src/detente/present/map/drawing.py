@@ -1,0 +1,60 @@
+"""The layers of a map, put together."""
+
+import re
+import zlib
+
+from detente.engine.errors import InputError
+from detente.engine.scene import Scene
+from detente.engine.wording import quoted
+from detente.present.map import ground, legend, pieces
+from detente.present.map.arrows import Arrows
+from detente.present.map.canvas import Canvas
+from detente.present.map.craters import craters
+from detente.present.map.geometry import DATA, HEIGHT, WIDTH
+from detente.present.map.markup import ID, element, group, tooltip
+from detente.present.map.picture import compose
+
+NARROWEST, WIDEST = 100, 6000
+
+
+def svg(
+    scene: Scene, *, pending: bool = False, results: bool = True, with_legend: bool = True, id_prefix: str | None = None
+) -> str:
+    if id_prefix is not None and not re.fullmatch(r"[A-Za-z][\w-]*", id_prefix, re.ASCII):
+        raise InputError(f"An id prefix is a letter, then letters, digits, - or _; not {quoted(id_prefix)}.")
+    canvas = Canvas(compose(scene, pending=pending, results=results))
+    units, tokens, centres = pieces.units(canvas), pieces.tokens(canvas), ground.centres(canvas)
+    terrain, ruins, arrows = ground.terrain(canvas), craters(canvas), Arrows(canvas)
+    names = ground.names(canvas)
+    overlay = [ruins, *arrows.lines, centres, names, units, tokens, *arrows.signs]
+    height = HEIGHT
+    if with_legend:
+        key, band = legend.key(canvas)
+        overlay += [legend.cards(canvas), key]
+        height += band
+    phase, what = legend.caption(canvas.picture)
+    document = element(
+        "svg",
+        tooltip(f"{phase}: {what.lower()}") + terrain + group(*overlay, pointer_events="none"),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {WIDTH} {height}",
+        role="img",
+        font_family="Inter, system-ui, Helvetica, Arial, sans-serif",
+        font_weight="bold",
+        text_anchor="middle",
+        stroke_linejoin="round",
+        stroke_linecap="round",
+    )
+    # Named after the content, so that two maps on a page differ and yet the same map is always the same bytes.
+    return document.replace(ID, f"{id_prefix or f'map{zlib.crc32(document.encode()):08x}'}-")
+
+
+def png(document: str, width: int) -> bytes:
+    import resvg_py
+
+    if not isinstance(width, int) or not NARROWEST <= width <= WIDEST:
+        raise InputError(f"A map is {NARROWEST} to {WIDEST:,} pixels wide, not {quoted(width)}.")
+    # Our font has the Western European letters. Only for a player's name in others are the system's fonts tried.
+    ours = not re.search("[^\0-\xff\u2010-\u2026]", document)
+    fonts = [str(font) for font in sorted(DATA.glob("*.ttf"))]
+    return bytes(resvg_py.svg_to_bytes(svg_string=document, width=width, font_files=fonts, skip_system_fonts=ours))

@@ -1,0 +1,152 @@
+"""The land and the sea, with their owners, fog and names."""
+
+from functools import cache, lru_cache
+
+from detente.board import STANDARD
+from detente.present.map import symbols
+from detente.present.map.canvas import Canvas
+from detente.present.map.geometry import FILE, HEIGHT, SHAPES, WIDTH
+from detente.present.map.markup import ID, Point, element, group, pair, path, placed, text, tooltip
+from detente.present.map.palette import INK, PAPER
+
+SEA, LAND, SCENERY = "#c6dcdf", "#f5eedb", "#dedbcd"
+FOGGED_SEA, FOGGED_LAND = "#66757f", "#8c9094"
+RUINED_SEA, RUINED_LAND = "#39434b", "#4a423e"
+BORDER, COAST, SEA_BORDER, WATERWAY = "#7d7361", "#48626c", "#789ba7", "#3d84ad"
+
+
+def terrain(canvas: Canvas) -> str:
+    """Every shape is written once. The coast is the land's outline, stroked beneath the land."""
+    fog = canvas.view.visible is not None
+    seas, lands = [], []
+    for code in STANDARD.provinces:
+        shape = _province(code, _fill(canvas, code), canvas.picture.owners.get(code), canvas.picture.sees(code))
+        (seas if code in STANDARD.seas else lands).append(shape)
+    if fog:
+        canvas.key["out of sight"] = swatch(FOGGED_LAND)
+    scenery, land = FILE["scenery"], f"#{ID}land"
+    lands.append(path(scenery["land"], fill="#7f868c" if fog else SCENERY))
+    lands += [_province(code, f"url(#{ID}peaks)", None, True) for code in STANDARD.impassable]
+    return "".join(
+        (
+            _peaks(fog),
+            element("rect", width=WIDTH, height=HEIGHT, fill=FOGGED_SEA if fog else SEA),
+            group(*seas, stroke=SEA_BORDER, stroke_width=1.1),
+            group(
+                element("use", href=land, stroke="#fff", stroke_width=17, opacity=0.06 if fog else 0.2),
+                element("use", href=land, stroke="#fff", stroke_width=8, opacity=0.08 if fog else 0.3),
+                element("use", href=land, stroke=COAST, stroke_width=2.2),
+                pointer_events="none",
+            ),
+            group(group(*lands, id=f"{ID}land"), stroke=BORDER, stroke_width=0.9),
+            _waterways(),
+        )
+    )
+
+
+def swatch(colour: str) -> str:
+    return element("rect", x=-11, y=-8, width=22, height=16, rx=2, fill=colour, stroke=BORDER)
+
+
+def _fill(canvas: Canvas, code: str) -> str:
+    sea = code in STANDARD.seas
+    if code not in canvas.view.board.provinces:
+        return RUINED_SEA if sea else RUINED_LAND
+    if not canvas.picture.sees(code):
+        return FOGGED_SEA if sea else FOGGED_LAND
+    owner = canvas.picture.owners.get(code)
+    return canvas.liveries[owner].tint if owner else SEA if sea else LAND
+
+
+def _province(code: str, fill: str, owner: str | None, seen: bool) -> str:
+    passable = code in STANDARD.provinces
+    start = element(
+        "path",
+        data_province=code if passable else None,
+        data_impassable=None if passable else code,
+        data_owner=owner,
+        data_fog=None if seen else "true",
+        fill=fill,
+    )
+    return f"{start[:-2]}{_outline(code)}"
+
+
+@cache
+def _outline(code: str) -> str:
+    return f' d="{SHAPES[code].path}">{tooltip(STANDARD.names[code])}</path>'
+
+
+def _peaks(fog: bool) -> str:
+    tile = element("rect", width=8, height=8, fill="#7f868c" if fog else "#d3cfc2") + path(
+        "M4 0V8", stroke="#62686e" if fog else "#9a9486", stroke_width=2, stroke_linecap="butt"
+    )
+    pattern = element(
+        "pattern",
+        tile,
+        id=f"{ID}peaks",
+        width=6,
+        height=8,
+        patternUnits="userSpaceOnUse",
+        patternTransform="rotate(45)",
+    )
+    return element("defs", pattern)
+
+
+@cache
+def _waterways() -> str:
+    canals = [path(canal, stroke=WATERWAY, stroke_width=2) for canal in FILE["canals"]]
+    crossings = [
+        path(
+            f"M{pair(crossing['from'])}L{pair(crossing['to'])}",
+            stroke=colour,
+            stroke_width=width,
+            stroke_dasharray=dash,
+        )
+        for crossing in FILE["crossings"]
+        for colour, width, dash in ((INK, 5.5, None), (PAPER, 3, ".1 4.5"))
+    ]
+    return group(*canals, *crossings, fill="none", pointer_events="none")
+
+
+def centres(canvas: Canvas) -> str:
+    picture, liveries = canvas.picture, canvas.liveries
+    homes = {centre: liveries[power] for power, own in canvas.view.state.homes.items() for centre in own}
+    parts = []
+    for code in sorted(canvas.view.board.centres):
+        owner, spot = picture.owners.get(code), SHAPES[code].centre or SHAPES[code].token
+        disc = symbols.centre(liveries[owner] if owner else None, homes.get(code), known=picture.sees(code))
+        parts.append(placed(spot, disc, data_centre=code, data_owner=owner))
+    canvas.key["centre"] = symbols.centre(None, None)
+    if homes:
+        canvas.key["home centre"] = symbols.centre(
+            None, liveries[canvas.view.rules.powers[0]]._replace(colour="#8b8579")
+        )
+    return group(*parts)
+
+
+def names(canvas: Canvas) -> str:
+    """Drawn last of all, so that each can take the clearest of its spots."""
+    parts = []
+    for code, shape in SHAPES.items():
+        spot, least = shape.labels[0], 999
+        for candidate in shape.labels:
+            if (clutter := canvas.clutter(candidate, 26, 8)) < least:
+                spot, least = candidate, clutter
+            if not least:
+                break
+        passable = code in STANDARD.provinces
+        dark = not canvas.picture.sees(code) or (passable and code not in canvas.view.board.provinces)
+        ground = _fill(canvas, code) if passable else "#7f868c" if dark else "#d3cfc2"
+        ink = "#eef0f2" if dark else "#38637a" if code in STANDARD.seas else "#4b4436"
+        parts.append(_name(code, spot, ink, ground if least or not passable else None, 12))
+        for coast, berth in shape.coasts.items():
+            if not canvas.clutter(berth, 12, 6) and code in canvas.view.board.provinces:
+                parts.append(_name(coast.lower(), berth, ink, None, 10))
+    return group(*parts, letter_spacing=0.3)
+
+
+@lru_cache(maxsize=1024)
+def _name(words: str, spot: Point, ink: str, halo: str | None, size: int) -> str:
+    rim = {"stroke": halo, "stroke_width": 3, "paint_order": "stroke"} if halo else {}
+    weight = "normal" if words.islower() else None
+    return text(words, spot[0], spot[1] + 4.3, fill=ink, font_size=size, font_weight=weight, **rim)  # type: ignore[arg-type]

@@ -1,0 +1,177 @@
+"""The cards in the northern corners, and the key beneath the board."""
+
+import unicodedata
+from collections import Counter
+
+from detente.engine.units import ARMY
+from detente.engine.wording import series, title
+from detente.present.map import symbols
+from detente.present.map.canvas import Canvas
+from detente.present.map.geometry import FILE, HEIGHT, WIDTH
+from detente.present.map.markup import element, group, path, placed, text
+from detente.present.map.palette import FAINT, INK, PAPER
+from detente.present.map.picture import Picture
+from detente.present.report import phase_title
+
+LEFT, TOP, CARD = FILE["legend"][:3]
+MARGIN, KEY_ROW = 13, 30
+
+
+def caption(picture: Picture) -> tuple[str, str]:
+    """The phase that is shown, and what of it."""
+    view = picture.scene.view
+    state = view.state
+    if picture.played:
+        return phase_title(view, picture.played), "Results"
+    if state.result:
+        return "Game over", "Final position"
+    return view.rules.title(state.phase), "Orders so far" if picture.pending and view.seat else "Position"
+
+
+def cards(canvas: Canvas) -> str:
+    return group(_powers(canvas), _standings(canvas), text_anchor="start", font_size=13, fill=INK, data_legend="true")
+
+
+def _powers(canvas: Canvas) -> str:
+    picture, view = canvas.picture, canvas.view
+    heading, what = caption(picture)
+    season, year, *step = heading.split(" ", 2)
+    below = " · ".join([*(words.capitalize() for words in step), what.lower() if step else what])
+    parts = [
+        text(f"{season} {year}", MARGIN, 30, font_size=22),
+        text(_fit(below, CARD - 2 * MARGIN, 12.5), MARGIN, 48, font_size=12.5, font_weight="normal", fill=FAINT),
+        path(f"M{MARGIN} 57H{CARD - MARGIN}", stroke="#d8d2c2"),
+    ]
+    counts = Counter(picture.owners.values())
+    counted = view.rules.powers if view.visible is None else view.state.control.get(view.seat, ())
+    step_y = min(23, 222 / len(view.rules.powers))
+    y = 61 - step_y / 2 + 3
+    for power in view.rules.powers:
+        y += step_y
+        shield = symbols.unit(ARMY, canvas.liveries[power])
+        name = _fit(title(power), 80, 13)
+        indent = MARGIN + 24 + max(_width(name, 13) + 6, 30 if power[1:].isdigit() else 63)
+        parts.append(
+            group(
+                placed((MARGIN + 8, y), shield, scale=min(0.7, step_y / 29), text_anchor="middle"),
+                text(name, MARGIN + 24, y + 4.6),
+                text(
+                    _fit(_commander(picture, power), CARD - MARGIN - 20 - indent, 11.5),
+                    indent,
+                    y + 4.6,
+                    font_size=11.5,
+                    font_weight="normal",
+                    fill=FAINT,
+                ),
+                text(str(counts[power]) if power in counted else "", CARD - MARGIN, y + 4.6, text_anchor="end"),
+                data_row=power,
+            )
+        )
+    return _card(LEFT, y + step_y / 2 + 8, parts)
+
+
+def _commander(picture: Picture, power: str) -> str:
+    state = picture.view.state
+    seat = state.controller(power)
+    if seat is None:
+        # Before the year's bids are known a power is for hire, not yet in disorder.
+        first = state.rules.first_movement(state.phase.year)
+        undecided = state.phase.season == first.season and state.phase.letter != "R"
+        return "" if undecided and not any(own[1:] for own in state.control.values()) else "civil disorder"
+    if state.home_power(seat) != power:
+        return f"hired by {title(seat)}"
+    player = "resigned" if seat in state.resigned else picture.scene.players.get(seat, "")
+    return player if seat == power else f"{title(seat)} {player}".strip()
+
+
+def _standings(canvas: Canvas) -> str:
+    """The variant's tables and the verdict. They are the present ones even when last year's board is shown."""
+    scene = canvas.picture.scene
+    view, state = scene.view, scene.view.state
+    tables = [
+        (standing.title, list(standing.rows))
+        for rule in view.rules.having["standings"]
+        for standing in rule.standings(state)
+        if standing.in_legend
+    ]
+    if state.result:
+        winners = state.result.winners
+        tables.insert(0, ("Winner" if len(winners) == 1 else "Shared by", [("", series(map(title, winners)))]))
+    if view.visible is not None:
+        tables.insert(0, ("Seen by", [("", title(view.seat) if view.seat else "everyone")]))
+    parts, y = [], 4.0
+    for heading, rows in tables:
+        y += 21
+        parts.append(
+            text(_fit(heading.upper(), CARD - 40, 11), MARGIN, y, font_size=11, fill=FAINT, letter_spacing=0.8)
+        )
+        for name, value in rows:
+            if name in view.rules.seats or name in view.rules.powers:
+                name = f"{title(name)} {scene.players.get(name, '')}".strip()
+            y += 18
+            if len(value) <= 4 and name:
+                parts.append(text(_fit(name, CARD - 75, 13), MARGIN, y, font_weight="normal"))
+                parts.append(text(value, CARD - MARGIN, y, text_anchor="end"))
+                continue
+            name = _fit(name, 70, 13)
+            indent = MARGIN + (max(_width(name, 13) + 6, 20) if name else 0)
+            lines = _wrap(value, CARD - MARGIN - indent)
+            parts.append(text(name, MARGIN, y))
+            parts += [text(line, indent, y + 16 * row, font_weight="normal") for row, line in enumerate(lines)]
+            y += 16 * (len(lines) - 1)
+        y += 4
+    return _card(WIDTH - LEFT - CARD, y + 10, parts) if parts else ""
+
+
+def _card(x: float, height: float, parts: list[str]) -> str:
+    shadow = element("rect", x=1, y=2, width=CARD, height=height, rx=7, opacity=0.13)
+    paper = element("rect", width=CARD, height=height, rx=7, fill=PAPER, stroke="#b9b2a0")
+    return placed((x, TOP), shadow, paper, *parts)
+
+
+def key(canvas: Canvas) -> tuple[str, int]:
+    """The signs that this map uses, and the height of the band that explains them."""
+    parts, x, y = [], 14.0, KEY_ROW / 2 + 4
+    for meaning, sample in canvas.key.items():
+        half = 17 if "rotate" in sample or 'opacity="0.33"' in sample else 12
+        width = 2 * half + 5 + _width(meaning, 12.5) + 16
+        if x + width > WIDTH:
+            x, y = 14, y + KEY_ROW - 4
+        parts.append(placed((x + half, y), sample))
+        parts.append(text(meaning, x + 2 * half + 5, y + 4.4, text_anchor="start", font_weight="normal", fill=INK))
+        x += width
+    height = int(y + KEY_ROW / 2 + 4)
+    band = element("rect", width=WIDTH, height=height, fill=PAPER) + path(f"M0 0H{WIDTH}", stroke="#7d7361")
+    return placed((0, HEIGHT), band, *parts, font_size=12.5, data_key="true"), height
+
+
+def _width(words: str, size: float) -> float:
+    """An estimate, on the wide side, since a page may show the map in another font."""
+    return size * sum(map(_advance, words))
+
+
+def _advance(char: str) -> float:
+    if char in "iljftrI.,:;'!|· ":
+        return 0.33
+    if char in "mwMW@%" or unicodedata.east_asian_width(char) in "WF":
+        return 1
+    return 0.74 if char.isupper() or char in "&<>" else 0.6
+
+
+def _fit(words: str, room: float, size: float) -> str:
+    if _width(words[:80], size) <= room:
+        return words
+    words = words[:80]
+    while words and _width(words, size) + size > room:
+        words = words[:-1]
+    return f"{words.rstrip()}…"
+
+
+def _wrap(words: str, room: float) -> list[str]:
+    lines: list[str] = []
+    for word in words.split():
+        if lines and _width(f"{lines[-1]} {word}", 13) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(_fit(word, room, 13))
+    return lines or [""]

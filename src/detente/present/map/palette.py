@@ -1,0 +1,59 @@
+"""The colours. The powers' differ in lightness as well as hue, and initials back them up."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+INK, PAPER, FAINT = "#23262d", "#fffdf7", "#666258"
+FAILURE, GAIN, CONVOY, RETREAT, GOLD = "#d1152b", "#13803f", "#1273c4", "#f08300", "#ffcf40"
+
+
+class Livery(NamedTuple):
+    """How one power is shown."""
+
+    colour: str
+    #: The lighter wash on the provinces it owns.
+    tint: str
+    #: For text on `colour`.
+    ink: str
+    initials: str
+
+
+_COLOURS = {
+    "AUSTRIA": ("#c5352b", "#eeac9f"),
+    "ENGLAND": ("#24389a", "#a9b2e2"),
+    "FRANCE": ("#62bdf5", "#aedcf8"),
+    "GERMANY": ("#37332f", "#bab3a8"),
+    "ITALY": ("#2f9e73", "#a9d8b0"),
+    "RUSSIA": ("#9a5fc2", "#dcc2e6"),
+    "TURKEY": ("#f7cb2d", "#f7df87"),
+}
+_MORE = (
+    ("#f28a30", "#f9c795"),
+    ("#ffffff", "#ffffff"),
+    ("#0b5d6b", "#8fc2c2"),
+    ("#f5b5c4", "#fbd9e0"),
+    ("#6b3a0c", "#cfae84"),
+)
+
+
+@lru_cache(maxsize=32)
+def liveries(powers: Sequence[str]) -> dict[str, Livery]:
+    """The great powers have their own colours, and any others take those that are left."""
+    spare = [pair for name, pair in _COLOURS.items() if name not in powers] + list(_MORE)
+    others = [power for power in powers if power not in _COLOURS]
+    found = {}
+    for power in powers:
+        colour, tint = _COLOURS.get(power) or spare[others.index(power) % len(spare)]
+        found[power] = Livery(colour, tint, INK if _is_light(colour) else "#ffffff", initials(power))
+    return found
+
+
+def initials(name: str) -> str:
+    """Two letters, since one would make France a fleet and Austria an army; or the number of P7."""
+    return name[1:] if name[1:].isdigit() else name[:2].capitalize()
+
+
+def _is_light(colour: str) -> bool:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return 0.299 * red + 0.587 * green + 0.114 * blue > 145

@@ -1,0 +1,72 @@
+"""The units and tokens, and the marks that say what became of them."""
+
+from detente.engine.marks import Token
+from detente.present.map import symbols
+from detente.present.map.canvas import Canvas
+from detente.present.map.geometry import SHAPES
+from detente.present.map.markup import group, placed
+from detente.present.map.palette import FAILURE, Livery
+from detente.present.map.picture import Piece, Status
+
+#: For the samples in the key, which belong to no power.
+PLAIN = Livery("#8b8579", "", "#ffffff", "")
+
+
+def units(canvas: Canvas) -> str:
+    shown = [piece for piece in canvas.picture.pieces if piece.status is not Status.LEFT]
+    present = {piece.unit.kind for piece in shown}
+    for letter, kind in canvas.view.rules.unit_kinds.items():
+        if letter in present:
+            canvas.key[kind.name] = _small(symbols.unit(kind, PLAIN))
+    return "".join(_unit(canvas, piece) for piece in reversed(shown))
+
+
+def _unit(canvas: Canvas, piece: Piece) -> str:
+    unit, status, state = piece.unit, piece.status, canvas.view.state
+    figure = symbols.unit(state.rules.unit_kinds[unit.kind], canvas.liveries[unit.power])
+    canvas.cover(piece.spot, 22 * piece.scale, 12 * piece.scale)
+    if status not in (Status.STANDING, Status.DISLODGED):
+        faded = group(figure, opacity=0.75 if status is Status.PLANNED else 0.55)
+        if status is Status.REMOVED:
+            faded += symbols.STRIKE_OUT
+            canvas.key["removed"] = _small(symbols.STRIKE_OUT)
+        elif status is Status.RETREATED:
+            faded = symbols.ring(FAILURE, 17, "4 4") + faded
+        return placed(piece.spot, faded, scale=piece.scale, data_ghost=str(unit), data_status=status)
+    seat = state.controller(unit.power)
+    home = state.home_power(seat) if seat else None
+    if seat and home and home != unit.power:
+        figure += placed((13, 10), symbols.hired(seat, canvas.liveries[home]))
+        canvas.key["hired by"] = symbols.hired("P1", PLAIN)
+    if status is Status.DISLODGED:
+        figure = symbols.ring(FAILURE, 18) + figure + placed((-15, 10), symbols.ALARM)
+        canvas.key["dislodged"] = symbols.ALARM
+    return placed(
+        piece.spot,
+        figure,
+        scale=piece.scale,
+        data_unit=str(unit),
+        data_power=unit.power,
+        data_dislodged="true" if status is Status.DISLODGED else None,
+        pointer_events="auto",
+    )
+
+
+def tokens(canvas: Canvas) -> str:
+    provinces: dict[str, list[Token]] = {}
+    for token in sorted(mark for mark in canvas.picture.marks if isinstance(mark, Token)):
+        provinces.setdefault(token.province, []).append(token)
+    parts = []
+    for province, own in provinces.items():
+        x, y = SHAPES[province].token
+        for index, token in enumerate(own):
+            spot = (x, y + (index - (len(own) - 1) / 2) * 11)
+            canvas.cover(spot, 14, 8)
+            canvas.key[token.kind.lower()] = symbols.token(token.kind, PLAIN._replace(initials=" "))
+            figure = symbols.token(token.kind, canvas.liveries[token.power])
+            parts.append(placed(spot, figure, data_token=f"{token.kind} {province}", data_power=token.power))
+    return "".join(parts)
+
+
+def _small(figure: str) -> str:
+    return placed((0, 0), figure, scale=0.7)

@@ -1,0 +1,108 @@
+"""The small pictures: units, centres, tokens and badges, each drawn about the origin."""
+
+from functools import lru_cache
+
+from detente.engine.units import UnitKind
+from detente.present.map.markup import circle, element, group, path, placed, text
+from detente.present.map.palette import FAILURE, GAIN, GOLD, INK, PAPER, Livery
+
+_SHIELD = "M-11 -10.5Q-5 -10 0 -13Q5 -10 11 -10.5V0Q11 9 0 13.5Q-11 9 -11 0Z"
+_SHIP = (
+    "M-17.5 -3.5H-10V-7H-6.5L-7.5 -12.5H-3L-2 -7H1L0 -12.5H4.5L5.5 -7H9V-3.5L18.5 -5Q17 5 12 10H-13Q-17 5 -17.5 -3.5Z"
+)
+_PLANE = (
+    "M0 -13Q3.5 -13 3.5 -7.5H14Q17 -7.5 17 -2.5Q17 2.5 14 3L3.2 4.5L2 8.5L7.5 10V13H-7.5V10L-2 8.5L-3.2 4.5"
+    "L-14 3Q-17 2.5 -17 -2.5Q-17 -7.5 -14 -7.5H-3.5Q-3.5 -13 0 -13Z"
+)
+_BLADE = "M-1.6 -2.8L-4.5 -7.8A9 9 0 0 1 4.5 -7.8L1.6 -2.8A3.2 3.2 0 0 0 -1.6 -2.8Z"
+
+
+def _badge(colour: str, sign: str) -> str:
+    return circle(6, fill=colour, stroke=PAPER, stroke_width=1.3) + path(sign, stroke=PAPER, stroke_width=1.8)
+
+
+CROSS = _badge(FAILURE, "M-2.4 -2.4L2.4 2.4M2.4 -2.4L-2.4 2.4")
+PLUS = _badge(GAIN, "M-3.1 0H3.1M0 -3.1V3.1")
+ALARM = _badge(FAILURE, "M0 -3.1V.5M0 3.1V3.2")
+CUT = group(
+    *(
+        path("M-4.5 5.5L-.5 -5.5M.5 5.5L4.5 -5.5", stroke=colour, stroke_width=width)
+        for colour, width in ((PAPER, 5), (FAILURE, 2.4))
+    )
+)
+STRIKE_OUT = group(
+    *(path("M-9 -9L9 9M9 -9L-9 9", stroke=colour, stroke_width=width) for colour, width in ((PAPER, 5.4), (FAILURE, 3)))
+)
+TREFOIL = circle(11, fill=GOLD, stroke=INK) + group(
+    circle(1.9), *(path(_BLADE, transform=f"rotate({angle})") for angle in (60, 180, 300)), fill=INK
+)
+SIGHTS = group(
+    *(
+        group(circle(17), path("M0 -23V-12M0 23V12M-23 0H-12M23 0H12"), stroke=colour, stroke_width=width)
+        for colour, width in ((PAPER, 5), (FAILURE, 2.4))
+    ),
+    fill="none",
+)
+
+
+@lru_cache(maxsize=256)
+def unit(kind: UnitKind, livery: Livery) -> str:
+    """A shield, a ship, or a plane for one that does not fight. Any further kind has a gold rim and a tag."""
+    outline, baseline = (_PLANE, 1.8) if not kind.fights else (_SHIP, 7) if kind.family == "F" else (_SHIELD, 4)
+    special = kind.fights and kind.letter != kind.family
+    parts = [
+        path(
+            outline, fill=INK, stroke=INK, stroke_width=7 if special else 4, opacity=0.25, transform="translate(.6 1.4)"
+        ),
+        path(outline, stroke=INK, stroke_width=7.4) if special else "",
+        path(outline, stroke=GOLD if special else PAPER, stroke_width=5.6 if special else 3.6),
+        path(outline, fill=livery.colour, stroke=INK, stroke_width=1),
+        text(livery.initials, 0, baseline, fill=livery.ink, font_size=12 if outline is _SHIELD else 11),
+    ]
+    if special:
+        parts.append(placed((-14, -10), pip("2" if kind.name.startswith("double") else kind.letter[0], GOLD, INK)))
+    return "".join(parts)
+
+
+def pip(sign: str, colour: str, ink: str) -> str:
+    return circle(6.2, fill=colour, stroke=INK, stroke_width=0.9) + text(sign, 0, 3.3, fill=ink, font_size=9.5)
+
+
+def hired(seat: str, livery: Livery) -> str:
+    """The tag of a mercenary, in the colour of its controller's home power."""
+    tag = element("rect", x=-9, y=-6, width=18, height=12, rx=3, fill=livery.colour, stroke=PAPER, stroke_width=1.2)
+    return tag + text(seat[:3], 0, 3.3, fill=livery.ink, font_size=9)
+
+
+@lru_cache(maxsize=512)
+def centre(owner: Livery | None, home: Livery | None, *, known: bool = True) -> str:
+    """A disc in the owner's colour. A home centre lies on a square in the colour of the power that builds there."""
+    parts = []
+    if home:
+        parts.append(
+            element("rect", x=-8, y=-8, width=16, height=16, rx=2, fill=home.colour, stroke=INK, stroke_width=0.8)
+        )
+    parts.append(circle(6.5, fill=owner.colour if owner else PAPER, stroke=PAPER if home else INK, stroke_width=1.1))
+    if owner:
+        sign = owner.initials if owner.initials.isdigit() else owner.initials[0]
+        parts.append(text(sign, 0, 2.8 if sign[1:] else 3.2, fill=owner.ink, font_size=7.5 if sign[1:] else 9))
+    else:
+        parts.append(circle(2.4, fill=INK) if known else text("?", 0, 3.6, fill=INK, font_size=10))
+    return "".join(parts)
+
+
+def token(kind: str, livery: Livery) -> str:
+    """An eye for a spy, and a lettered diamond for anything else."""
+    if kind != "SPY":
+        diamond = path("M0 -9L9 0L0 9L-9 0Z", fill=livery.colour, stroke=INK)
+        return diamond + text(kind[:1], 0, 3.2, fill=livery.ink, font_size=9)
+    eye = "M-10.5 0Q0 -13 10.5 0Q0 13 -10.5 0Z"
+    return (
+        path(eye, fill=PAPER, stroke=INK, stroke_width=1.3)
+        + circle(5.6, fill=livery.colour)
+        + text(livery.initials[0], 0, 2.9, fill=livery.ink, font_size=8)
+    )
+
+
+def ring(colour: str, radius: float = 19, dashes: str | None = None) -> str:
+    return circle(radius, fill=PAPER, fill_opacity=0.55, stroke=colour, stroke_width=2.2, stroke_dasharray=dashes)
