@@ -78,9 +78,9 @@ class Board:
         return {code: self.seas.intersection(others) for code, others in self.waterways.items()}
 
     @cached_property
-    def shores(self) -> Mapping[str, frozenset[str]]:
+    def shores(self) -> Mapping[str, tuple[str, ...]]:
         """Sea to the land provinces that touch it."""
-        return {sea: frozenset(self.waterways[sea]) - self.seas for sea in self.seas}
+        return {sea: tuple(land for land in self.waterways[sea] if land not in self.seas) for sea in self.seas}
 
     def distance(self, place: str, goals: Collection[str]) -> int:
         """Steps to the nearest goal, over land and sea alike."""
@@ -108,22 +108,35 @@ class Board:
             return False
         return not self.offshore[target].isdisjoint(self.reached_by_sea(origin, fleets))
 
-    def convoy_routes(self, origin: str, fleets: frozenset[str]) -> dict[str, list[tuple[str, ...]]]:
-        """Each landing from `origin`, with the chains of `fleets` to it in which every fleet is needed."""
+    def convoy_chains(self, origin: str, fleets: frozenset[str]) -> list[tuple[tuple[str, ...], list[str]]]:
+        """Each chain of `fleets` from `origin`, with the landings for which it needs every one of them."""
         offshore, shores = self.offshore, self.shores
-        routes: dict[str, list[tuple[str, ...]]] = {}
         first = offshore[origin] & fleets
-        chains: list[tuple[tuple[str, ...], frozenset[str], frozenset[str]]]
-        chains = [((sea,), fleets - first, frozenset((origin,))) for sea in first]
-        while chains:
-            chain, unused, passed = chains.pop()
+        unused = fleets - first
+        growing: list[tuple[tuple[str, ...], frozenset[str], tuple[str, ...]]] = []
+        for sea in sorted(first):
+            growing.append(((sea,), unused, (origin,)))
+        chains = []
+        for chain, unused, passed in growing:
             last = chain[-1]
-            for landing in shores[last] - passed:
-                routes.setdefault(landing, []).append(chain)
+            chains.append((chain, [landing for landing in shores[last] if landing not in passed]))
             if onward := offshore[last] & unused:
-                unused, passed = unused - onward, passed | shores[last]
-                chains += [((*chain, sea), unused, passed) for sea in onward]
+                unused, passed = unused - onward, passed + shores[last]
+                for sea in sorted(onward):
+                    growing.append(((*chain, sea), unused, passed))
+        return chains
+
+    def convoy_routes(self, origin: str, fleets: frozenset[str]) -> dict[str, list[tuple[str, ...]]]:
+        """Each landing from `origin`, with the chains to it."""
+        routes: dict[str, list[tuple[str, ...]]] = {}
+        for chain, landings in self.convoy_chains(origin, fleets):
+            for landing in landings:
+                routes.setdefault(landing, []).append(chain)
         return routes
+
+    def needed_to_convoy(self, origin: str, target: str, fleets: frozenset[str]) -> set[str]:
+        """Those of the `fleets` that lie on a route which could not do without them."""
+        return {sea for chain in self.convoy_routes(origin, fleets).get(target, ()) for sea in chain}
 
 
 def _steps(start: str, goals: Collection[str], neighbours: Callable[[str], Iterable[str]]) -> int:

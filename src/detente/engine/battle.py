@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -26,9 +26,9 @@ from detente.resolver.codes import (
     Prepared,
 )
 
-DONE = Reason()
+DONE, BY_DEFAULT = Reason(), Reason(source=Source.DEFAULT)
 
-_WHY = {
+_WHY: dict[int, Why] = {
     Cause.UNOPPOSED: Why.DONE,
     Cause.DEFENDER: Why.REPELLED,
     Cause.HEAD_TO_HEAD: Why.HEAD_TO_HEAD,
@@ -123,8 +123,8 @@ def goes_by_convoy(state: State, move: Move, convoys: Sequence[Convoy]) -> bool:
     if move.via:
         return True
     # A fleet that no route needs shows no intent (6.G.19).
-    routes = board.convoy_routes(unit.place, board.seas.intersection(state.units.by_province))[move.target]
-    return any(fleet.power == unit.power and fleet.place in route for fleet in fleets for route in routes)
+    needed = board.needed_to_convoy(unit.place, move.target, board.seas.intersection(state.units.by_province))
+    return any(fleet.power == unit.power and fleet.place in needed for fleet in fleets)
 
 
 class Fate(NamedTuple):
@@ -142,9 +142,10 @@ class Fate(NamedTuple):
 class Battle:
     """A resolved movement. A rule that brings units which do not fight moves them and adds their `fates`."""
 
-    def __init__(self, state: State, orders: Sequence[UnitOrder], unordered: Mapping[int, Source]) -> None:
-        """`orders` has one order for each unit; `unordered` gives the source of those not sent, by `id`."""
-        self.before, self.orders, self.sources = state, orders, unordered
+    def __init__(self, state: State, orders: Sequence[UnitOrder], defaults: Sequence[UnitOrder]) -> None:
+        """`orders` has one order for each unit, and `defaults` are those of them that no seat sent."""
+        self.before, self.orders, self.defaults = state, orders, defaults
+        unordered = set(map(id, defaults))
         fighters = orders if state.rules.all_fight else [order for order in orders if state.fights(order.unit)]
         field = Field.of(state.board)
         prepared = field.prepare(state, fighters, orders)
@@ -159,10 +160,10 @@ class Battle:
             cause, other, strength, against = resolver.explain(index)
             reason = DONE
             if cause:
-                why = _WHY[Cause(cause)]
+                why = _WHY[cause]
                 if strength > against:
-                    why = Why.PREVAILS if cause == Cause.RIVAL else Why.DISLODGES
-                elif cause == Cause.OWN_UNIT and type(order) is Support:
+                    why = Why.PREVAILS if why is Why.BOUNCED else Why.DISLODGES
+                elif why is Why.OWN_UNIT and type(order) is Support:
                     why = Why.AGAINST_OWN
                 reason = Reason(why, Source.SENT, None if other == NOBODY else fighters[other].unit, strength, against)
             elif type(order) is Convoy and prepared[index][3] == HOLD and not _is_taken_up(state, order, orders):
@@ -175,5 +176,5 @@ class Battle:
                 overland = {dislodger.province} if prepared[attacker][3] == MOVE else set()
                 self.barred[order.unit.province] = self.standoffs | overland
             if id(order) in unordered:
-                reason = reason._replace(source=unordered[id(order)])
+                reason = BY_DEFAULT if reason is DONE else reason._replace(source=Source.DEFAULT)
             self.fates.append(Fate(order, reason, None if place == NOBODY else field.places[place]))

@@ -36,6 +36,7 @@ class RuleSet:
         self.list_entries = tuple(entry for rule in rules for entry in rule.list_entries)
         kinds = list(dict.fromkeys(kind for rule in rules for kind in rule.order_kinds))
         self.order_kinds = tuple(kind for kind in kinds if not any(kind in other.__mro__[1:] for other in kinds))
+        self.listing_kinds = tuple(kind for kind in self.order_kinds if kind.lists_options())
 
         self.powers: tuple[str, ...] = ()
         self.steps: list[Step] = []

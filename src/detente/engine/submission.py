@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from detente.engine.errors import Refusal
 from detente.engine.orders.base import Order
+from detente.engine.orders.movement import Hold
 from detente.engine.reading import canonical
 from detente.engine.reading.reader import Reading, read_line
 from detente.engine.reading.sentence import Sentence
@@ -31,17 +32,23 @@ def submit(sheet: Sheet, lines: Sequence[str]) -> list[Line]:
     """Accept or refuse each line on its own, in order."""
     view = sheet.view
     if view.seat in view.state.resigned:
-        refusal = Refusal("This seat has resigned, and takes the defaults until it is given to another player.")
-        return [Line(reading.typed, None, refusal=refusal) for line in lines for reading in read_line(line, view)]
-    quick = canonical.applies(view)
-    readings: list[Reading] = []
-    for line in lines:
-        if quick and (order := canonical.read_canonical(line, view)):
-            readings.append(Reading(line, order))
-        else:
-            readings += read_line(line, view)
-    if quick:
-        return [_apply(sheet, reading) for reading in readings]
+        resigned = Refusal("This seat has resigned, and takes the defaults until it is given to another player.")
+        return [Line(reading.typed, None, refusal=resigned) for line in lines for reading in read_line(line, view)]
+    if canonical.applies(view):
+        done = []
+        for line in lines:
+            if order := canonical.read_canonical(line, view):
+                try:
+                    done.append(Line(line, order, sheet.add(order)))
+                except Refusal as refusal:
+                    done.append(Line(line, None, refusal=refusal))
+            else:
+                done += _apply_all(sheet, read_line(line, view))
+        return done
+    return _apply_all(sheet, [reading for line in lines for reading in read_line(line, view)])
+
+
+def _apply_all(sheet: Sheet, readings: Sequence[Reading]) -> list[Line]:
     done = {number: _apply(sheet, readings[number]) for number in _in_reading_order(readings)}
     return [done[number] for number in range(len(readings))]
 
@@ -106,8 +113,9 @@ def legal_orders(view: View) -> list[str]:
     if state.result or not view.seat or view.seat in state.resigned:
         return []
     orders: list[str] = []
-    for kind in view.rules.order_kinds:
-        if not kind.closed(view):
-            # The movement kinds are most of the list, and give each order once.
-            orders += kind.options(view) if kind in canonical.KINDS else dict.fromkeys(kind.options(view))
+    letter = state.phase.letter
+    for kind in view.rules.listing_kinds:
+        if (letter in kind.phases or not kind.phases) and not kind.closed(view):
+            # The movement orders are most of the list, and come once each.
+            orders += kind.options(view) if kind is Hold else dict.fromkeys(kind.options(view))
     return orders

@@ -46,6 +46,9 @@ class Unit(NamedTuple):
 class Units(tuple[Unit, ...]):
     """The units on a board, sorted, so that their order tells nothing."""
 
+    #: Kept here by `orders.choices`, so that the seats that see these same units share the work.
+    traffic: object = None
+
     def __new__(cls, units: Iterable[Unit] = ()) -> "Units":
         return tuple.__new__(cls, sorted(units))
 

@@ -1,11 +1,11 @@
 """What one viewer knows. A view is built up from permitted facts, never by deleting secrets from the truth."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import Enum
 
 from detente.engine.events import Event, Notice, Outcome
 from detente.engine.state import State
-from detente.engine.units import Units
+from detente.engine.units import Unit, Units
 
 
 class Onlooker(Enum):
@@ -34,6 +34,11 @@ class View:
         """Empty for an onlooker, and until the seat has one."""
         return self.state.home_power(self.seat) or ""
 
+    def moves(self, unit: Unit) -> Sequence[str]:
+        """As `State.moves`, without looking the board up again."""
+        board = self.board
+        return (board.fleet if unit.kind in self.rules.fleet_letters else board.army).get(unit.place, ())
+
     @property
     def convoy_seas(self) -> frozenset[str]:
         """The seas that hold a fleet, or in fog might."""
@@ -49,7 +54,7 @@ def look(truth: State, viewer: Viewer, *, game_over: bool = False) -> View:
     rules = truth.rules
     seat = viewer if isinstance(viewer, str) else ""
     if viewer is Onlooker.MASTER or game_over or truth.result:
-        return View(truth._replace(lists={}), seat)
+        return View(truth._replace(lists={}) if truth.lists else truth, seat)
 
     visible = None
     units, owners, dislodged, retreats = truth.units, truth.owners, truth.dislodged, truth.retreats
@@ -69,8 +74,10 @@ def look(truth: State, viewer: Viewer, *, game_over: bool = False) -> View:
     return View(known, seat, visible)
 
 
-def witnessed(events: Iterable[Event], viewer: Viewer, *, game_over: bool) -> Sequence[Event]:
+def witnessed(events: Sequence[Event], viewer: Viewer, *, game_over: bool) -> Sequence[Event]:
     """The events that a viewer may know, as it may know them."""
+    if all([event.audience is None for event in events]):  # noqa: C419 (a list is faster)
+        return events
     seen: list[Event] = []
     for event in events:
         if game_over or (viewer is Onlooker.MASTER and not (isinstance(event, Notice) and event.sealed)):

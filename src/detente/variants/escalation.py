@@ -153,6 +153,7 @@ class Homes(Order):
     centres: tuple[str, ...]
 
     forms = ("declare? homes|home|home_centres|home_centers are|-? <place>+",)
+    phases = "A"
     read_first = True
 
     @classmethod

@@ -55,6 +55,10 @@ class Order:
         """The legal orders of this kind, in canonical form. For a list, each possible entry by itself."""
         return ()
 
+    @classmethod
+    def lists_options(cls) -> bool:
+        return any("options" in vars(kind) for kind in cls.__mro__[: cls.__mro__.index(Order)])
+
     @property
     def subject(self) -> Hashable:
         """A later order with the same subject replaces this one."""

@@ -1,7 +1,43 @@
 """The legal movement orders of a view, as canonical text. Bots and researchers ask for these most, so it is lean."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
+from detente.board import Board
 from detente.engine.units import Unit
 from detente.engine.view import View
+
+
+class Reach(NamedTuple):
+    """What the map alone lets one kind of unit do from one place."""
+
+    name: str
+    #: Its hold and its moves.
+    orders: list[str]
+    provinces: tuple[str, ...]
+    #: How a support for it is written after the S, each with the province that the support goes into.
+    aids: tuple[tuple[str, str], ...]
+    aid_texts: frozenset[str]
+
+
+class Atlas(dict[tuple[str, str], Reach]):
+    """The reach of each kind of unit from each place of a board, worked out when it is first asked for."""
+
+    def __init__(self, board: Board, fleet_letters: frozenset[str]) -> None:
+        self.board, self.fleet_letters = board, fleet_letters
+
+    def __missing__(self, piece: tuple[str, str]) -> Reach:
+        kind, place = piece
+        name = f"{kind} {place}"
+        moves = (self.board.fleet if kind in self.fleet_letters else self.board.army).get(place, ())
+        provinces = tuple(dict.fromkeys(target[:3] for target in moves))
+        aids = ((place[:3], name), *((target[:3], f"{name} - {target}") for target in dict.fromkeys(provinces + moves)))
+        orders = [f"{name} H", *(f"{name} - {target}" for target in moves)]
+        self[piece] = Reach(name, orders, provinces, aids, frozenset(text for _, text in aids))
+        return self[piece]
+
+
+_atlas = lru_cache(maxsize=64)(Atlas)
 
 
 class Traffic:
@@ -9,90 +45,88 @@ class Traffic:
 
     def __init__(self, view: View) -> None:
         state, board, seas = view.state, view.board, view.convoy_seas
-        fleet_letters = view.rules.fleet_letters
-        #: Province to the text of each thing that could be supported there, with the unit that does it.
-        self.into: dict[str, list[tuple[Unit, str]]] = {code: [] for code in board.provinces}
-        #: Province to the same for convoyed moves, with the fleets that every route needs.
-        self.by_sea: dict[str, list[tuple[str, frozenset[str]]]] = {}
-        #: Sea to the text of each move that a fleet there could convoy.
+        self.seen_through = board, view.visible
+        atlas, fleet_letters, all_fight = (
+            _atlas(board, view.rules.fleet_letters),
+            view.rules.fleet_letters,
+            view.rules.all_fight,
+        )
+        #: Province to all that could be supported there.
+        self.into: dict[str, list[str]] = {code: [] for code in board.provinces}
+        #: Sea to the moves that a fleet there could convoy, and to those that cannot do without it.
         self.through: dict[str, list[str]] = {sea: [] for sea in seas}
-        self.landings: dict[Unit, list[str]] = {}
+        self.needing: dict[str, list[str]] = {sea: [] for sea in seas}
+        #: Power to each of its units, with the unit's reach and its moves by convoy.
+        self.units: dict[str, list[tuple[Unit, Reach, list[str]]]] = {}
         into = self.into
-        for unit in dict.fromkeys((*state.units, *_unseen(view))):
-            name, is_fleet = f"{unit.kind} {unit.place}", unit.kind in fleet_letters
-            moves = board.fleet[unit.place] if is_fleet else board.army.get(unit.place, ())
-            fights = view.rules.all_fight or state.fights(unit)
+        for unit in dict.fromkeys(state.units if view.visible is None else (*state.units, *_unseen(view))):
+            power, kind, place = unit
+            reach, fights = atlas[kind, place], all_fight or state.fights(unit)
             if fights:
-                into[unit.place[:3]].append((unit, name))
-                for place in moves:
-                    if len(place) > 3 and (bare := (unit, f"{name} - {place[:3]}")) not in into[place[:3]]:
-                        into[place[:3]].append(bare)
-                    into[place[:3]].append((unit, f"{name} - {place}"))
-            if is_fleet or seas.isdisjoint(board.offshore[unit.place]):
-                continue
-            routes = board.convoy_routes(unit.place, seas)
-            self.landings[unit] = landings = sorted(routes)
+                for province, text in reach.aids:
+                    into[province].append(text)
+            ashore = kind in fleet_letters or seas.isdisjoint(board.offshore[place])
+            voyages = [] if ashore else self._voyages(reach, board.convoy_chains(place, seas), fights)
+            self.units.setdefault(power, []).append((unit, reach, voyages))
+
+    def _voyages(self, reach: Reach, chains: list[tuple[tuple[str, ...], list[str]]], fights: bool) -> list[str]:
+        start, through, into = f"{reach.name} - ", self.through, self.into
+        #: A move to the seas on any of its routes, and to those on all of them.
+        used: dict[str, tuple[str, ...]] = {}
+        needed: dict[str, tuple[str, ...]] = {}
+        for chain, landings in chains:
             for landing in landings:
-                text, chains = f"{name} - {landing}", routes[landing]
-                for sea in chains[0] if len(chains) == 1 else {sea for chain in chains for sea in chain}:
-                    self.through[sea].append(text)
-                if fights and landing not in moves:
-                    self.by_sea.setdefault(landing, []).append((text, frozenset(chains[0]).intersection(*chains[1:])))
+                text = start + landing
+                if text not in used:
+                    used[text] = fresh = chain
+                    if fights and landing not in reach.provinces:
+                        needed[text] = chain
+                        into[landing].append(text)
+                else:
+                    fresh = tuple([sea for sea in chain if sea not in used[text]])
+                    used[text] += fresh
+                    if needed.get(text):
+                        needed[text] = tuple([sea for sea in needed[text] if sea in chain])
+                for sea in fresh:
+                    through[sea].append(text)
+        for text, seas in needed.items():
+            for sea in seas:
+                self.needing[sea].append(text)
+        return [text + " VIA" for text in used]
 
     @classmethod
     def of(cls, view: View) -> "Traffic":
-        memo = vars(view.state.units)
-        key = (view.board, view.visible)
-        if memo.get("traffic", (None,))[0] != key:
-            memo["traffic"] = key, cls(view)
-        traffic: Traffic = memo["traffic"][1]
-        return traffic
+        units = view.state.units
+        if not isinstance(units.traffic, cls) or units.traffic.seen_through != (view.board, view.visible):
+            units.traffic = cls(view)
+        return units.traffic
 
 
 def _unseen(view: View) -> list[Unit]:
     """The ordinary units that could be standing where the seat cannot see."""
-    if view.visible is None:
-        return []
-    board = view.board
-    places = [("A", place) for place in board.army] + [("F", place) for place in board.fleet]
-    return [Unit("", kind, place) for kind, place in places if place[:3] not in view.visible]
+    places = [("A", place) for place in view.board.army] + [("F", place) for place in view.board.fleet]
+    return [Unit("", kind, place) for kind, place in places if place[:3] not in (view.visible or ())]
 
 
-def _own(view: View) -> list[Unit]:
-    return list(dict.fromkeys(view.state.units.of(*view.powers)))
-
-
-def holds(view: View) -> list[str]:
-    return [f"{unit.kind} {unit.place} H" for unit in _own(view)]
-
-
-def moves(view: View) -> list[str]:
-    landings = Traffic.of(view).landings
-    orders = []
-    for unit in _own(view):
-        start = f"{unit.kind} {unit.place} - "
-        orders += [start + place for place in view.state.moves(unit)]
-        if unit in landings:
-            orders += [f"{start}{place} VIA" for place in landings[unit]]
+def movement_orders(view: View) -> list[str]:
+    """Unit by unit: its hold, moves, supports and convoys."""
+    traffic, state, rules = Traffic.of(view), view.state, view.rules
+    into, orders = traffic.into, []
+    for power in view.powers:
+        for unit, reach, voyages in traffic.units.get(power, ()):
+            orders += reach.orders
+            orders += voyages
+            if rules.all_fight or state.fights(unit):
+                aids = []
+                for province in reach.provinces:
+                    aids += into[province]
+                # A lone unit cannot support itself, nor an army that it would have to convoy (6.D.31).
+                barred = reach.aid_texts if rules.stack_limit == 1 or state.units.count(unit) == 1 else frozenset()
+                if barred and traffic.needing.get(unit.place):
+                    barred = barred.union(traffic.needing[unit.place])
+                start = f"{reach.name} S "
+                orders += [start + text for text in aids if text not in barred]
+            if traffic.through.get(unit.place):
+                start = f"{reach.name} C "
+                orders += [start + text for text in traffic.through[unit.place]]
     return orders
-
-
-def supports(view: View) -> list[str]:
-    traffic, state = Traffic.of(view), view.state
-    orders = []
-    for unit in _own(view):
-        if not state.fights(unit):
-            continue
-        start = f"{unit.kind} {unit.place} S "
-        alone = view.rules.stack_limit == 1 or state.units.count(unit) == 1
-        busy = unit.place if alone else None
-        for province in dict.fromkeys([place[:3] for place in state.moves(unit)]):
-            orders += [start + text for aided, text in traffic.into[province] if aided != unit or not alone]
-            if province in traffic.by_sea:
-                orders += [start + text for text, needed in traffic.by_sea[province] if busy not in needed]
-    return orders
-
-
-def convoys(view: View) -> list[str]:
-    through = Traffic.of(view).through
-    return [f"{unit.kind} {unit.place} C {text}" for unit in _own(view) for text in through.get(unit.place, ())]

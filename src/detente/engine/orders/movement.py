@@ -43,7 +43,8 @@ class Hold(MovementOrder):
 
     @classmethod
     def options(cls, view: View) -> Iterable[str]:
-        return choices.holds(view)
+        """Those of all four kinds, which share most of the work."""
+        return choices.movement_orders(view)
 
     def __str__(self) -> str:
         return f"{self.unit.kind} {self.unit.place} H"
@@ -78,17 +79,13 @@ class Move(MovementOrder):
                 raise Refusal(f"A unit moves one step, and a convoy's route runs by sea, which {name} is not.")
         for unit in said.units("unit"):
             for target in targets(view, unit, destination):
-                far = not view.state.is_fleet(unit) and target not in view.state.moves(unit)
+                far = not view.state.is_fleet(unit) and target not in view.moves(unit)
                 yield cls(unit, target, far or bool(route) or said.has("via"))
-
-    @classmethod
-    def options(cls, view: View) -> Iterable[str]:
-        return choices.moves(view)
 
     def check(self, view: View) -> None:
         UnitOrder.check(self, view)
         unit = self.unit
-        adjacent = self.target in view.state.moves(unit)
+        adjacent = self.target in view.moves(unit)
         if adjacent and not self.via:
             return
         if view.state.is_fleet(unit):
@@ -104,14 +101,15 @@ class Move(MovementOrder):
 
     def doubts(self, sheet: Sheet) -> Iterator[str]:
         view = sheet.view
-        if self.via and self.target not in view.state.moves(self.unit):
+        if self.via and self.target not in view.moves(self.unit):
             idle = {unit.place for unit in view.state.units.of(*view.powers)}
             idle -= {convoy.unit.place for convoy in sheet.all(Convoy) if convoy.carries(self)}
             if not view.board.can_convoy(self.unit.place, self.target, view.convoy_seas - idle):
                 yield "It needs a convoy that is not ordered."
 
     def __str__(self) -> str:
-        return f"{self.unit.kind} {self.unit.place} - {self.target}{' VIA' if self.via else ''}"
+        _, kind, place = self.unit
+        return f"{kind} {place} - {self.target} VIA" if self.via else f"{kind} {place} - {self.target}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,10 +140,6 @@ class Support(MovementOrder):
                     guesses = [cls(unit, aided, coast if is_fleet(aided) else province) for aided in suspects]
                     yield _likeliest(said.view, guesses)
 
-    @classmethod
-    def options(cls, view: View) -> Iterable[str]:
-        return choices.supports(view)
-
     def check(self, view: View) -> None:
         UnitOrder.check(self, view)
         unit, aided, state = self.unit, self.aided, view.state
@@ -158,10 +152,10 @@ class Support(MovementOrder):
             raise Refusal("A unit cannot give support into its own province.")
         if aided == unit and state.units.count(unit) < 2:
             raise Refusal("A unit cannot support itself.")
-        if not _enters(state.moves(unit), aim):
+        if not _enters(view.moves(unit), aim):
             why = out_of_reach(view, unit, aim).message
             raise Refusal(f"A unit supports only where it could move. {why}")
-        if self.target and not _enters(state.moves(aided), self.target):
+        if self.target and not _enters(view.moves(aided), self.target):
             if not state.is_fleet(aided):
                 # A fleet cannot convoy the army and support it too (6.D.31), though its twin can.
                 seas = convoy_seas(view) - ({unit.place} if state.units.count(unit) < 2 else set())
@@ -203,10 +197,6 @@ class Convoy(MovementOrder):
                 for target in spot.provinces:
                     yield _likeliest(said.view, [cls(unit, aided, target) for aided in suspects])
 
-    @classmethod
-    def options(cls, view: View) -> Iterable[str]:
-        return choices.convoys(view)
-
     def check(self, view: View) -> None:
         UnitOrder.check(self, view)
         unit, aided, board = self.unit, self.aided, view.board
@@ -227,8 +217,7 @@ class Convoy(MovementOrder):
         view = sheet.view
         if self.aided.power in view.powers and not any(map(self.carries, sheet.all(Move))):
             yield f"{self.aided} is not ordered to {self.target}."
-        routes = view.board.convoy_routes(self.aided.place, convoy_seas(view))[self.target]
-        if not any(self.unit.place in route for route in routes):
+        if self.unit.place not in view.board.needed_to_convoy(self.aided.place, self.target, convoy_seas(view)):
             yield "No route needs this fleet, so its convoy has no effect."
 
     def __str__(self) -> str:
@@ -237,7 +226,7 @@ class Convoy(MovementOrder):
 
 def _enters(places: Sequence[str], target: str) -> bool:
     """Whether `target`, which may leave its coast unsaid, is among the places."""
-    return target in places or any(place[:3] == target for place in places)
+    return target in places or target in [place[:3] for place in places]
 
 
 def _no_fleets(view: View, army: Unit, target: str, through: str = "") -> str:

@@ -3,6 +3,8 @@
 It gives the same order as the full reader, or nothing. A property test holds it to that.
 """
 
+from functools import cache
+
 from detente.engine.errors import Refusal
 from detente.engine.orders.base import Order
 from detente.engine.orders.movement import Convoy, Hold, Move, Support
@@ -12,7 +14,13 @@ KINDS = frozenset((Hold, Move, Support, Convoy))
 
 
 def applies(view: View) -> bool:
-    return view.state.phase.letter == "M" and KINDS.issubset(view.rules.order_kinds)
+    return view.state.phase.letter == "M" and _is_plain(view.rules.order_kinds)
+
+
+@cache
+def _is_plain(kinds: tuple[type[Order], ...]) -> bool:
+    """Whether no variant has replaced a movement order, or has one that is read before the moves."""
+    return KINDS.issubset(kinds) and not any(kind.read_first and "M" in (kind.phases or "M") for kind in kinds)
 
 
 def read_canonical(line: str, view: View) -> Order | None:
@@ -22,26 +30,24 @@ def read_canonical(line: str, view: View) -> Order | None:
         return None
     units = view.state.units.by_name
     unit = units.get(f"{words[0]} {words[1]}")
-    if unit is None:
+    if unit is None or unit.power not in view.powers:
         return None
     verb = words[2]
-    order: Order
+    # These two are legal as soon as they are understood.
     if verb == "H" and length == 3:
-        order = Hold(unit)
-    elif verb == "-" and length == 4 and words[3] in view.state.moves(unit):
-        order = Move(unit, words[3])
-    elif length < 5 or (aided := units.get(f"{words[3]} {words[4]}")) is None:
-        if verb != "-" or length != 5 or words[4] != "VIA" or words[3] not in view.board.provinces:
-            return None
+        return Hold(unit)
+    if verb == "-" and length == 4:
+        return Move(unit, words[3]) if words[3] in view.moves(unit) else None
+
+    order: Order
+    aided = units.get(f"{words[3]} {words[4]}") if length > 4 else None
+    target = words[6] if length == 7 and words[5] == "-" and words[6][:3] in view.board.provinces else ""
+    if verb == "-" and words[4:] == ["VIA"] and words[3] in view.board.provinces:
         order = Move(unit, words[3], via=True)
-    elif verb == "S" and length == 5:
-        order = Support(unit, aided)
-    elif length != 7 or words[5] != "-" or words[6] not in view.board.provinces:
-        return None
-    elif verb == "S":
-        order = Support(unit, aided, words[6])
-    elif verb == "C":
-        order = Convoy(unit, aided, words[6])
+    elif aided and verb == "S" and (length == 5 or len(target) == 3 or target in view.moves(aided)):
+        order = Support(unit, aided, target)
+    elif aided and verb == "C" and len(target) == 3:
+        order = Convoy(unit, aided, target)
     else:
         return None
     try:

@@ -1,9 +1,10 @@
 """The movement phase."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from detente.engine.battle import Battle
-from detente.engine.events import Reason, Source
+from detente.engine.events import Reason
 from detente.engine.judging import Judging
 from detente.engine.orders.base import Order, UnitOrder, without_orders
 from detente.engine.orders.lists import ConditionalList
@@ -52,8 +53,8 @@ class Movement(Step):
             _open_retreats(turn, battle)
 
 
-def _orders_that_count(turn: Judging) -> tuple[list[UnitOrder], dict[int, Source]]:
-    """One order for each unit, and the source of those that no seat sent."""
+def _orders_that_count(turn: Judging) -> tuple[list[UnitOrder], list[UnitOrder]]:
+    """One order for each unit, and those of them that no seat sent."""
     state = turn.state
     sent = [
         order
@@ -71,12 +72,8 @@ def _orders_that_count(turn: Judging) -> tuple[list[UnitOrder], dict[int, Source
     if len(sent) < len(state.units):
         defaults += [Unordered(unit) for unit in without_orders(state.units, sent + defaults)]
     # Sorted, so that no reason names a different unit because the lines came in another order.
-    orders = sorted(sent + defaults, key=_by_unit if turn.rules.stack_limit == 1 else _by_unit_and_text)
-    return orders, {id(order): Source.DEFAULT for order in defaults}
-
-
-def _by_unit(order: UnitOrder) -> Unit:
-    return order.unit
+    orders = sorted(sent + defaults, key=attrgetter("unit") if turn.rules.stack_limit == 1 else _by_unit_and_text)
+    return orders, defaults
 
 
 def _by_unit_and_text(order: UnitOrder) -> tuple[Unit, str]:

@@ -122,7 +122,7 @@ class Flight:
 
     def _alone_or_with_host(self, order: UnitOrder) -> Fate:
         unit = order.unit
-        source = self.battle.sources.get(id(order), Source.SENT)
+        source = Source.DEFAULT if order in self.battle.defaults else Source.SENT
         if host := host_of(self.before, unit, self.orders):
             led = next(fate for fate in self.battle.fates if fate.order.unit == host)
             if isinstance(led.order, Move):
