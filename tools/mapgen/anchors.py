@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import combinations
+from math import dist
 from typing import NamedTuple
 
 import numpy as np
@@ -44,6 +45,19 @@ def place(shapes: Mapping[str, BaseGeometry]) -> dict[str, dict[str, Spot]]:
             mains = {other: np.array(spots["unit"], dtype=float) for other, spots in placed.items()}
             placed[code] = _arrange([unit._replace(costs=unit.costs + _traffic(code, unit.spots, mains)), *rest])
     return placed
+
+
+def spares(shape: BaseGeometry, spot: Spot, size: Size, most: int) -> list[Spot]:
+    """Other spots where something fits, nearest first, for when an arrow runs over its own."""
+    spots = _grid(np.array(spot, dtype=float), shape)
+    low, high = spots - np.divide(size, 2), spots + np.divide(size, 2)
+    boxes = shapely.box(low[:, 0], low[:, 1], high[:, 0], high[:, 1])
+    spots = spots[shapely.contains(shape.intersection(FRAME.buffer(-4)), boxes)]
+    found = [spot]
+    for x, y in spots[np.argsort(np.linalg.norm(spots - spot, axis=1).round(3), kind="stable")]:
+        if len(found) <= most and all(dist((x, y), other) >= 5 + len(found) / 3 for other in found):
+            found.append((int(x), int(y)))
+    return found[1:]
 
 
 def _pieces(code: str, shapes: Mapping[str, BaseGeometry], water: BaseGeometry) -> list[Piece]:

@@ -50,8 +50,10 @@ def dumps(geometry: dict[str, Any]) -> str:
 def _province(code: str, shape: BaseGeometry, spots: dict[str, anchors.Spot]) -> dict[str, Any]:
     province = STANDARD.provinces[code]
     entry: dict[str, Any] = {"label": spots["label"], "units": [spots["unit"], spots["second"]], "spy": spots["spy"]}
+    entry["spare_labels"] = anchors.spares(shape, spots["label"], anchors.LABEL, 28)
     if province.centre:
         entry["centre"] = spots["centre"]
+        entry["spare_centres"] = anchors.spares(shape, spots["centre"], anchors.CENTRE, 14)
     if province.coasts:
         entry["coasts"] = {coast: spots[coast] for coast in province.coasts}
     return entry | {"path": _area(shape)}

@@ -5,22 +5,23 @@ from math import dist
 
 from detente.board import STANDARD
 from detente.engine.events import Why
-from detente.present.map import symbols
+from detente.present.map import lines, symbols
 from detente.present.map.canvas import Canvas
 from detente.present.map.curves import Curve, aside, waypoints
 from detente.present.map.geometry import SHAPES, anchor
-from detente.present.map.markup import Point, circle, element, group, path, placed
-from detente.present.map.palette import CONVOY, GAIN, INK, PAPER, RETREAT
+from detente.present.map.lines import HEAD, SAMPLE
+from detente.present.map.markup import Point, circle, group, placed
+from detente.present.map.palette import CONVOY, GAIN, INK, RETREAT
 from detente.present.map.picture import Action, Status
 
-#: How far from a unit's middle an arrow stops, and the length of its head.
-CLEAR, HEAD = 16, 12
+#: How far from a unit's middle an arrow stops.
+CLEAR = 16
 _BROKEN = (Why.NO_CONVOY, Why.DISRUPTED, Why.PARADOX)
 _GREY = "#6f6a60"
 
 
 class Arrows:
-    """`lines` go beneath the units, and `signs` above them."""
+    """`drawn` goes beneath the units, and `signs` above them."""
 
     def __init__(self, canvas: Canvas) -> None:
         self.canvas, self.actions = canvas, canvas.picture.actions
@@ -29,10 +30,10 @@ class Arrows:
         self._signed: list[Point] = []
         self.fleets = {action: self._convoy(action) for action in self.actions if action.piece and action.verb == "-"}
         self.courses = {move: self._course(move) for move in self.fleets}
-        # Convoys lie lowest, and the moves that were made on top.
-        layers = {"C": 0, "S": 1, "-": 2}
+        # The thinner lines lie on top, where they hide least.
+        layers = {"C": 0, "-": 1, "S": 2}
         ordered = sorted(self.actions, key=lambda action: (layers.get(action.verb, 3), not action.failed))
-        self.lines = [self._order(action) for action in ordered]
+        self.drawn = [self._order(action) for action in ordered]
         for order, provinces in canvas.picture.aims:
             self._aim(order, provinces)
 
@@ -90,36 +91,44 @@ class Arrows:
 
     def _move(self, move: Action) -> str:
         course, colour = self.courses[move], self.canvas.liveries[move.power].colour
-        line = course.cut(self._clearance(course.points[0], 13), self._clearance(course.points[-1], 7, move.failed))
-        self.canvas.occupy(line.points)
+        line = course.cut(self._clearance(course.points[0], 0), self._clearance(course.points[-1], 5))
+        self.canvas.cover(line.points[0], 9, 9)
+        self.canvas.trace(line.points)
         lane = ""
         if self.fleets[move]:
             broken = move.reason is not None and (
                 move.reason.why in _BROKEN or any(fleet.failed for fleet in self.fleets[move])
             )
-            lane = _lane(line.cut(0, HEAD), broken)
-            self.canvas.key["broken convoy" if broken else "convoy"] = _lane(_SAMPLE, broken)
-        self.canvas.cover(line.at(line.length - 6), 8, 8)
+            lane = lines.lane(line.cut(0, HEAD), broken)
+            self.canvas.key["broken convoy" if broken else "convoy"] = lines.lane(SAMPLE, broken)
+        self.canvas.cover(line.at(line.length - 6), 13, 13)
         if move.failed:
-            self._sign(symbols.CROSS, line, line.length - HEAD - 7)
-            self.canvas.key["failed"] = _arrow(_SAMPLE, _GREY, failed=True) + placed((-6, 0), symbols.CROSS)
-            return lane + _arrow(line, colour, failed=True)
-        self.canvas.key["move"] = _arrow(_SAMPLE, _GREY)
+            return lane + self._stopped(line, colour)
+        self.canvas.key["move"] = lines.arrow(SAMPLE, _GREY)
         tail = placed(line.points[0], circle(3.8, fill=colour, stroke=INK, stroke_width=1)) if move.arrival else ""
-        return lane + _arrow(line, colour) + tail
+        return lane + lines.arrow(line, colour) + tail
 
     def _retreat(self, retreat: Action) -> str:
         course = self._course(retreat)
         line = course.cut(CLEAR, self._clearance(course.points[-1], 7))
-        self.canvas.occupy(line.points)
-        self.canvas.key["retreat"] = _arrow(_SAMPLE, RETREAT, barbed=True)
+        self.canvas.trace(line.points)
+        self.canvas.key["retreat"] = lines.arrow(SAMPLE, RETREAT, barbed=True)
         if retreat.failed:
-            self._sign(symbols.CROSS, line, line.length - HEAD - 7)
-        return _arrow(line, RETREAT, failed=retreat.failed, barbed=True)
+            return self._stopped(line, RETREAT)
+        return lines.arrow(line, RETREAT, barbed=True)
 
-    def _clearance(self, spot: Point, otherwise: float, failed: bool = False) -> float:
-        occupied = any(dist(piece.spot, spot) < 12 for piece in self.shown)
-        return CLEAR + failed if occupied else otherwise
+    def _stopped(self, line: Curve, colour: str) -> str:
+        """A move that failed. It gives way to another that was stopped at the same point."""
+        while line.length > 20 and any(dist(line.at(line.length - 11), other) < 13 for other in self._signed):
+            line = line.cut(0, 5)
+        self._signed.append(line.at(line.length - 11))
+        self.canvas.cover(self._signed[-1], 15, 15)
+        self.signs.append(lines.stop(line))
+        self.canvas.key["failed"] = lines.dashed(SAMPLE, _GREY) + lines.stop(SAMPLE)
+        return lines.dashed(line, colour)
+
+    def _clearance(self, spot: Point, otherwise: float) -> float:
+        return CLEAR if any(dist(piece.spot, spot) < 12 for piece in self.shown) else otherwise
 
     # Help
 
@@ -133,34 +142,39 @@ class Arrows:
 
     def _supposed(self, course: Curve) -> str:
         line = course.cut(CLEAR, CLEAR)
-        self.canvas.occupy(line.points)
-        self.canvas.key["move expected"] = _faint(_SAMPLE, _GREY)
-        return _faint(line, INK)
+        self.canvas.trace(line.points)
+        self.canvas.key["move expected"] = lines.faint(SAMPLE, _GREY)
+        return lines.faint(line, INK)
 
     def _support(self, support: Action) -> str:
         start, colour, supposed = _spot(support), self.canvas.liveries[support.power].colour, ""
         if support.target:
             course, supposed = self._aided(support)
-            end = course.at(max(course.length - max(CLEAR + HEAD + 8, min(course.length / 3, 60)), course.length / 2))
-            line = self._clearest(start, end).cut(13, 0)
+            end = course.at(
+                max(course.length - max(CLEAR + HEAD + 8, min(course.length / 3, 60)), course.length * 0.42)
+            )
+            line = self._clearest(start, end, waypoints(support.origin, support.target)).cut(13, 0)
         else:
             held = (one.piece for one in self.actions if one.origin[:3] == support.aided[:3] and one.piece)
             end = next((piece.spot for piece in held if piece.status is not Status.LEFT), anchor(support.aided))
-            line = self._clearest(start, end).cut(13, 20)
-        self.canvas.occupy(line.points)
+            line = self._clearest(start, end, waypoints(support.origin, support.aided)).cut(13, 20)
+        self.canvas.trace(line.points)
+        self.canvas.cover(line.points[-1], 13, 13)
         if support.reason and support.reason.why is Why.CUT:
             self._sign(symbols.CUT, line, line.length / 2)
-            self.canvas.key["support cut"] = _prop(_SAMPLE, _GREY, True, False) + placed((-3, 0), symbols.CUT)
+            self.canvas.key["support cut"] = lines.prop(SAMPLE, _GREY, True, False) + placed((-3, 0), symbols.CUT)
         elif support.failed:
             self._sign(symbols.CROSS, line, line.length / 2)
         else:
-            self.canvas.key["support" if support.target else "support to hold"] = _prop(
-                _SAMPLE, _GREY, False, not support.target
+            self.canvas.key["support" if support.target else "support to hold"] = lines.prop(
+                SAMPLE, _GREY, False, not support.target
             )
-        return supposed + _prop(line, colour, support.failed, not support.target)
+        return supposed + lines.prop(line, colour, support.failed, not support.target)
 
-    def _clearest(self, start: Point, end: Point) -> Curve:
+    def _clearest(self, start: Point, end: Point, detour: Sequence[Point]) -> Curve:
         """The arc that best keeps off the units on its way. Its slight bow parts two that support each other."""
+        if detour[1:]:
+            return Curve.through(start, *detour, end)
         length = dist(start, end)
         spots = [piece.spot for piece in self.shown if piece.spot not in (start, end)]
         near = [spot for spot in spots if dist(start, spot) + dist(spot, end) < length + 50]
@@ -177,7 +191,7 @@ class Arrows:
     def _carry(self, convoy: Action) -> str:
         spot = _spot(convoy)
         drawn = placed(spot, symbols.ring(CONVOY, 21, "4 5" if convoy.failed else None))
-        self.canvas.cover(spot, 30, 30)
+        self.canvas.cover(spot, 42, 42)
         self.canvas.key["convoying"] = placed((0, 0), symbols.ring(CONVOY, 9))
         if convoy.failed and not (convoy.reason and convoy.reason.dislodged):
             self.signs.append(placed((spot[0] + 17, spot[1] - 13), symbols.CROSS))
@@ -197,12 +211,12 @@ class Arrows:
         if action.verb in ("B", "CONVERT") and not action.failed:
             self.signs.append(placed((x + 16, y - 11), symbols.PLUS))
             self.canvas.key["build"] = symbols.PLUS
-            self.canvas.cover(spot, 28, 28)
+            self.canvas.cover(spot, 38, 38)
             return placed(spot, symbols.ring(GAIN, 19, None if action.reason else "4 5"))
         if action.reason:
             return ""
         self.canvas.key["hold"] = symbols.ring(INK, 9)
-        self.canvas.cover(spot, 28, 28)
+        self.canvas.cover(spot, 38, 38)
         return placed(spot, symbols.ring(INK))
 
     def _errand(self, action: Action) -> str:
@@ -212,9 +226,9 @@ class Arrows:
         drawn = ""
         if action.target:
             line = Curve.bowed(start, SHAPES[action.target[:3]].token, 10).cut(9, 11)
-            self.canvas.occupy(line.points)
-            self.canvas.key[f"{action.kind.lower()} moves"] = _trail(_SAMPLE, _GREY)
-            drawn = _trail(line, livery.colour)
+            self.canvas.trace(line.points)
+            self.canvas.key[f"{action.kind.lower()} moves"] = lines.trail(SAMPLE, _GREY)
+            drawn = lines.trail(line, livery.colour)
             # Nobody is told at which end of its journey it fell.
             start = line.at(line.length / 2)
         elif action.verb == "B":
@@ -229,91 +243,23 @@ class Arrows:
         return drawn
 
     def _aim(self, order: str, provinces: Sequence[str]) -> None:
-        """A list of centres is a choice among them. Anything else is a target."""
+        """A target, such as a strike's. Homes are marked with the centres."""
         word = order.split()[0].lower()
-        if word == "homes":
-            sign = element("rect", x=-11, y=-11, width=22, height=22, rx=3, fill="none", stroke=GAIN, stroke_width=2.4)
-            spots = [SHAPES[province].centre or anchor(province) for province in provinces]
-        else:
-            sign, spots = symbols.SIGHTS, [anchor(province) for province in provinces]
-        for spot in spots:
-            self.canvas.cover(spot, 30, 30)
-        self.canvas.key[word] = placed((0, 0), sign, scale=0.5)
-        self.signs.append(group(*(placed(spot, sign) for spot in spots), data_order=order, data_result="pending"))
+        if word != "homes":
+            for province in provinces:
+                self.canvas.cover(anchor(province), 38, 38)
+            self.canvas.key[word] = placed((0, 0), symbols.SIGHTS, scale=0.5)
+            sights = (placed(anchor(province), symbols.SIGHTS) for province in provinces)
+            self.signs.append(group(*sights, data_order=order, data_result="pending"))
 
     def _sign(self, sign: str, line: Curve, distance: float) -> None:
         """Put a sign on a line, further back if another is there."""
         spots = [line.at(max(distance - back, 3)) for back in (0, 12, 24, -12)]
         spot = next((one for one in spots if all(dist(one, other) > 11 for other in self._signed)), spots[0])
         self._signed.append(spot)
-        self.canvas.cover(spot, 8, 8)
+        self.canvas.cover(spot, 13, 13)
         self.signs.append(placed(spot, sign))
-
-
-_SAMPLE = Curve([(-15, 0), (15, 0)])
 
 
 def _spot(action: Action) -> Point:
     return action.piece.spot if action.piece else anchor(action.origin)
-
-
-def _strokes(line: Curve, *layers: tuple[str, float], dashes: str | None = None) -> str:
-    d = line.d
-    return group(
-        *(path(d, stroke=colour, stroke_width=width) for colour, width in layers),
-        fill="none",
-        stroke_dasharray=dashes,
-    )
-
-
-def _at_tip(line: Curve, *parts: str) -> str:
-    return placed(line.points[-1], group(*parts, transform=f"rotate({line.heading})"))
-
-
-def _arrow(line: Curve, colour: str, *, failed: bool = False, barbed: bool = False) -> str:
-    head = "M0 0L-13 -6.5L-10.5 0L-13 6.5Z" + "M-8 0L-20 -6L-17.5 0L-20 6Z" * barbed
-    shaft = line.cut(0, HEAD - 3)
-    if failed:
-        tip = path(head, fill=PAPER, stroke=INK, stroke_width=1.1)
-        return _strokes(shaft, (INK, 3.6), (colour, 2.2), dashes="4 6") + _at_tip(line, tip)
-    tip = path(head, fill=colour, stroke=INK, stroke_width=1)
-    return _strokes(shaft, (INK, 5.2), (colour, 3.4)) + _at_tip(line, tip)
-
-
-def _prop(line: Curve, colour: str, failed: bool, holding: bool) -> str:
-    """A support ends in a ring on the move that it helps, or in a buttress against the unit."""
-    if holding:
-        buttress = "M2.5 -8.5Q-2.5 0 2.5 8.5"
-        tip = "".join(
-            path(buttress, fill="none", stroke=ink, stroke_width=width)
-            for ink, width in ((INK, 4.2), (PAPER if failed else colour, 2.6))
-        )
-    else:
-        tip = circle(5.2, fill="none", stroke=INK, stroke_width=3.2) + circle(
-            5.2, fill="none", stroke=PAPER if failed else colour, stroke_width=1.8
-        )
-    shaft = line if holding else line.cut(0, 5)
-    return _strokes(shaft, (INK, 2.7), (colour, 1.5), dashes="3 5" if failed else None) + _at_tip(line, tip)
-
-
-def _lane(line: Curve, broken: bool) -> str:
-    dashes = "9 9" if broken else None
-    return path(
-        line.d,
-        fill="none",
-        stroke=CONVOY,
-        stroke_width=12,
-        opacity=0.33,
-        stroke_dasharray=dashes,
-        stroke_linecap="butt",
-    )
-
-
-def _faint(line: Curve, colour: str) -> str:
-    tip = _at_tip(line, path("M-8 -4.5L0 0L-8 4.5"))
-    return group(path(line.d), tip, fill="none", stroke=colour, stroke_width=1.3, opacity=0.7)
-
-
-def _trail(line: Curve, colour: str) -> str:
-    tip = _at_tip(line, path("M0 0L-8 -4V4Z", fill=colour, stroke=INK, stroke_width=0.8))
-    return _strokes(line.cut(0, 8), (INK, 3.6), (colour, 2.4), dashes=".1 5.5") + tip

@@ -27,9 +27,9 @@ def _crater(canvas: Canvas, ruin: Ruin) -> str:
             gate, hole = min(ways, key=lambda way: dist(*way) + dist(way[0], anchor(province)))
             roads.append(Curve.through(gate, hole))
             gates.append(placed(gate, _gate(ruin.navigable), data_rim=province))
-            canvas.cover(gate, 8, 8)
+            canvas.cover(gate, 13, 13)
     for road in roads:
-        canvas.occupy(road.points)
+        canvas.trace(road.points)
     covered = {piece.spot for piece in canvas.picture.pieces if piece.status != "left"}
     hubs: list[Point] = [anchor(hole) for hole in ruin.provinces if anchor(hole) not in covered]
     canvas.key["crater"] = swatch(RUINED_LAND) + placed((0, 0), symbols.TREFOIL, scale=0.6)

@@ -23,10 +23,11 @@ def svg(
     if id_prefix is not None and not re.fullmatch(r"[A-Za-z][\w-]*", id_prefix, re.ASCII):
         raise InputError(f"An id prefix is a letter, then letters, digits, - or _; not {quoted(id_prefix)}.")
     canvas = Canvas(compose(scene, pending=pending, results=results))
-    units, tokens, centres = pieces.units(canvas), pieces.tokens(canvas), ground.centres(canvas)
-    terrain, ruins, arrows = ground.terrain(canvas), craters(canvas), Arrows(canvas)
-    names = ground.names(canvas)
-    overlay = [ruins, *arrows.lines, centres, names, units, tokens, *arrows.signs]
+    units, tokens, arrows = pieces.units(canvas), pieces.tokens(canvas), Arrows(canvas)
+    terrain, ruins = ground.terrain(canvas), craters(canvas)
+    # These come last, to take the room that is left.
+    centres, names = ground.centres(canvas), ground.names(canvas)
+    overlay = [ruins, *arrows.drawn, centres, names, units, tokens, *arrows.signs]
     height = HEIGHT
     if with_legend:
         key, band = legend.key(canvas)

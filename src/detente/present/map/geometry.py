@@ -22,7 +22,8 @@ class Shape(NamedTuple):
     labels: Sequence[Point]
     units: Sequence[Point]
     token: Point
-    centre: Point | None
+    #: Likewise for the supply centre, if there is one.
+    centres: Sequence[Point]
     coasts: Mapping[str, Point]
 
 
@@ -33,7 +34,7 @@ def _shape(entry: Mapping[str, Any]) -> Shape:
         [(x, y), *map(tuple, entry.get("spare_labels", ()))],
         [tuple(spot) for spot in entry.get("units", [(x, y)] * 2)],
         tuple(entry.get("spy", (x + 24, y))),
-        tuple(entry["centre"]) if "centre" in entry else None,
+        [tuple(spot) for spot in (entry["centre"], *entry["spare_centres"])] if "centre" in entry else (),
         {coast: tuple(spot) for coast, spot in entry.get("coasts", {}).items()},
     )
 

@@ -7,12 +7,12 @@ from detente.present.map import symbols
 from detente.present.map.canvas import Canvas
 from detente.present.map.geometry import FILE, HEIGHT, SHAPES, WIDTH
 from detente.present.map.markup import ID, Point, element, group, pair, path, placed, text, tooltip
-from detente.present.map.palette import INK, PAPER
+from detente.present.map.palette import PAPER
 
-SEA, LAND, SCENERY = "#c6dcdf", "#f5eedb", "#dedbcd"
+SEA, LAND, SCENERY = "#b3ced3", "#f7f0de", "#dcd9cb"
 FOGGED_SEA, FOGGED_LAND = "#66757f", "#8c9094"
 RUINED_SEA, RUINED_LAND = "#39434b", "#4a423e"
-BORDER, COAST, SEA_BORDER, WATERWAY = "#7d7361", "#48626c", "#789ba7", "#3d84ad"
+BORDER, COAST, SEA_BORDER, WATERWAY = "#7d7361", "#48626c", "#6b909c", "#3d84ad"
 
 
 def terrain(canvas: Canvas) -> str:
@@ -103,7 +103,7 @@ def _waterways() -> str:
             stroke_dasharray=dash,
         )
         for crossing in FILE["crossings"]
-        for colour, width, dash in ((INK, 5.5, None), (PAPER, 3, ".1 4.5"))
+        for colour, width, dash in ((PAPER, 5, None), (BORDER, 2.8, ".1 4.4"))
     ]
     return group(*canals, *crossings, fill="none", pointer_events="none")
 
@@ -113,7 +113,12 @@ def centres(canvas: Canvas) -> str:
     homes = {centre: liveries[power] for power, own in canvas.view.state.homes.items() for centre in own}
     parts = []
     for code in sorted(canvas.view.board.centres):
-        owner, spot = picture.owners.get(code), SHAPES[code].centre or SHAPES[code].token
+        owner, size = picture.owners.get(code), 17 if code in homes else 14
+        spot, _ = canvas.clearest(SHAPES[code].centres or [SHAPES[code].token], size, size)
+        canvas.cover(spot, size + 2, size + 2)
+        if any(code in provinces for order, provinces in picture.aims if order.startswith("HOMES")):
+            parts.append(placed(spot, symbols.CHOSEN))
+            canvas.key["home chosen"] = symbols.CHOSEN
         disc = symbols.centre(liveries[owner] if owner else None, homes.get(code), known=picture.sees(code))
         parts.append(placed(spot, disc, data_centre=code, data_owner=owner))
     canvas.key["centre"] = symbols.centre(None, None)
@@ -128,25 +133,21 @@ def names(canvas: Canvas) -> str:
     """Drawn last of all, so that each can take the clearest of its spots."""
     parts = []
     for code, shape in SHAPES.items():
-        spot, least = shape.labels[0], 999
-        for candidate in shape.labels:
-            if (clutter := canvas.clutter(candidate, 26, 8)) < least:
-                spot, least = candidate, clutter
-            if not least:
-                break
+        spot, least = canvas.clearest(shape.labels, 29, 11)
         passable = code in STANDARD.provinces
         dark = not canvas.picture.sees(code) or (passable and code not in canvas.view.board.provinces)
         ground = _fill(canvas, code) if passable else "#7f868c" if dark else "#d3cfc2"
-        ink = "#eef0f2" if dark else "#38637a" if code in STANDARD.seas else "#4b4436"
+        ink = "#eef0f2" if dark else "#2c566b" if code in STANDARD.seas else "#4b4436"
+        canvas.cover(spot, 29, 11)
         parts.append(_name(code, spot, ink, ground if least or not passable else None, 12))
         for coast, berth in shape.coasts.items():
-            if not canvas.clutter(berth, 12, 6) and code in canvas.view.board.provinces:
+            if not canvas.clutter(berth, 14, 10) and code in canvas.view.board.provinces:
                 parts.append(_name(coast.lower(), berth, ink, None, 10))
     return group(*parts, letter_spacing=0.3)
 
 
 @lru_cache(maxsize=1024)
 def _name(words: str, spot: Point, ink: str, halo: str | None, size: int) -> str:
-    rim = {"stroke": halo, "stroke_width": 3, "paint_order": "stroke"} if halo else {}
+    rim: dict[str, str | float] = {"stroke": halo, "stroke_width": 3, "paint_order": "stroke"} if halo else {}
     weight = "normal" if words.islower() else None
-    return text(words, spot[0], spot[1] + 4.3, fill=ink, font_size=size, font_weight=weight, **rim)  # type: ignore[arg-type]
+    return text(words, spot[0], spot[1] + 4.3, fill=ink, font_size=size, font_weight=weight, **rim)

@@ -133,12 +133,12 @@ def key(canvas: Canvas) -> tuple[str, int]:
     """The signs that this map uses, and the height of the band that explains them."""
     parts, x, y = [], 14.0, KEY_ROW / 2 + 4
     for meaning, sample in canvas.key.items():
-        half = 17 if "rotate" in sample or 'opacity="0.33"' in sample else 12
+        half = 19 if "rotate" in sample or 'opacity="0.33"' in sample else 12
         width = 2 * half + 5 + _width(meaning, 12.5) + 16
         if x + width > WIDTH:
             x, y = 14, y + KEY_ROW - 4
         parts.append(placed((x + half, y), sample))
-        parts.append(text(meaning, x + 2 * half + 5, y + 4.4, text_anchor="start", font_weight="normal", fill=INK))
+        parts.append(text(meaning, x + 2 * half + 6, y + 4.4, text_anchor="start", font_weight="normal", fill=INK))
         x += width
     height = int(y + KEY_ROW / 2 + 4)
     band = element("rect", width=WIDTH, height=height, fill=PAPER) + path(f"M0 0H{WIDTH}", stroke="#7d7361")

@@ -20,13 +20,13 @@ class Livery(NamedTuple):
 
 
 _COLOURS = {
-    "AUSTRIA": ("#c5352b", "#eeac9f"),
-    "ENGLAND": ("#24389a", "#a9b2e2"),
-    "FRANCE": ("#62bdf5", "#aedcf8"),
-    "GERMANY": ("#37332f", "#bab3a8"),
-    "ITALY": ("#2f9e73", "#a9d8b0"),
-    "RUSSIA": ("#9a5fc2", "#dcc2e6"),
-    "TURKEY": ("#f7cb2d", "#f7df87"),
+    "AUSTRIA": ("#c5352b", "#f2bcb0"),
+    "ENGLAND": ("#24389a", "#b9bfe8"),
+    "FRANCE": ("#62bdf5", "#c9e7fd"),
+    "GERMANY": ("#37332f", "#c6c0b5"),
+    "ITALY": ("#2f9e73", "#badfb9"),
+    "RUSSIA": ("#9a5fc2", "#e5d0ea"),
+    "TURKEY": ("#f7cb2d", "#f9e59a"),
 }
 _MORE = (
     ("#f28a30", "#f9c795"),

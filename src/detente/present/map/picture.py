@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from math import dist
 
 from detente.engine.events import Reason
 from detente.engine.marks import Mark
@@ -11,6 +12,7 @@ from detente.engine.rule import LASTING_BOARD
 from detente.engine.scene import Scene
 from detente.engine.units import Unit
 from detente.engine.view import View
+from detente.present.map.curves import Curve, waypoints
 from detente.present.map.geometry import SHAPES, anchor, second_anchor
 from detente.present.map.markup import Point
 from detente.present.outcomes import explain
@@ -220,7 +222,20 @@ def _seat(picture: Picture) -> None:
             standing = sum(piece.status is Status.STANDING for piece in pieces)
             split = standing if 0 < standing < len(pieces) else (len(pieces) + 1) // 2
             _fan(pieces[:split], anchor(place))
-            _fan(pieces[split:], second_anchor(place))
+            _fan(pieces[split:], second_anchor(place) if standing == len(pieces) else _aside(picture, place))
+
+
+def _aside(picture: Picture, place: str) -> Point:
+    """A spot for a dislodged or lost unit, out of the way of the arrows that lead in."""
+    here, second = anchor(place), second_anchor(place)
+    lanes = [
+        Curve.through(here, *waypoints(place, action.origin), anchor(action.origin)).at(reach)
+        for action in picture.actions
+        if action.verb in ("-", "R") and action.target[:3] == place[:3]
+        for reach in (22, 36)
+    ]
+    spots = [second, *(spot for spot in SHAPES[place[:3]].labels if 26 <= dist(spot, here) <= 40)]
+    return min(spots, key=lambda spot: dist(spot, here) + 3 * sum(max(0, 25 - dist(spot, lane)) for lane in lanes))
 
 
 def _fan(pieces: Iterable[Piece], spot: Point) -> None:

@@ -1,6 +1,7 @@
 """The units and tokens, and the marks that say what became of them."""
 
 from detente.engine.marks import Token
+from detente.engine.units import ARMY
 from detente.present.map import symbols
 from detente.present.map.canvas import Canvas
 from detente.present.map.geometry import SHAPES
@@ -24,7 +25,8 @@ def units(canvas: Canvas) -> str:
 def _unit(canvas: Canvas, piece: Piece) -> str:
     unit, status, state = piece.unit, piece.status, canvas.view.state
     figure = symbols.unit(state.rules.unit_kinds[unit.kind], canvas.liveries[unit.power])
-    canvas.cover(piece.spot, 22 * piece.scale, 12 * piece.scale)
+    slim = status is Status.STANDING and unit.kind == ARMY.letter
+    canvas.cover(piece.spot, (26 if slim else 38) * piece.scale, 29 * piece.scale)
     if status not in (Status.STANDING, Status.DISLODGED):
         faded = group(figure, opacity=0.75 if status is Status.PLANNED else 0.55)
         if status is Status.REMOVED:
@@ -37,6 +39,7 @@ def _unit(canvas: Canvas, piece: Piece) -> str:
     home = state.home_power(seat) if seat else None
     if seat and home and home != unit.power:
         figure += placed((13, 10), symbols.hired(seat, canvas.liveries[home]))
+        canvas.cover((piece.spot[0] + 13, piece.spot[1] + 10), 20, 14)
         canvas.key["hired by"] = symbols.hired("P1", PLAIN)
     if status is Status.DISLODGED:
         figure = symbols.ring(FAILURE, 18) + figure + placed((-15, 10), symbols.ALARM)
@@ -61,7 +64,7 @@ def tokens(canvas: Canvas) -> str:
         x, y = SHAPES[province].token
         for index, token in enumerate(own):
             spot = (x, y + (index - (len(own) - 1) / 2) * 11)
-            canvas.cover(spot, 14, 8)
+            canvas.cover(spot, 22, 14)
             canvas.key[token.kind.lower()] = symbols.token(token.kind, PLAIN._replace(initials=" "))
             figure = symbols.token(token.kind, canvas.liveries[token.power])
             parts.append(placed(spot, figure, data_token=f"{token.kind} {province}", data_power=token.power))

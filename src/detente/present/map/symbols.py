@@ -23,6 +23,10 @@ def _badge(colour: str, sign: str) -> str:
 
 CROSS = _badge(FAILURE, "M-2.4 -2.4L2.4 2.4M2.4 -2.4L-2.4 2.4")
 PLUS = _badge(GAIN, "M-3.1 0H3.1M0 -3.1V3.1")
+#: The head of a move that failed. It points to the right, and its round end is about the origin.
+STOPPED = path("M11 0L3.7 5.3A6.5 6.5 0 1 1 3.7 -5.3Z", fill=FAILURE, stroke=PAPER, stroke_width=1.2)
+SALTIRE = path("M-2.5 -2.5L2.5 2.5M2.5 -2.5L-2.5 2.5", stroke=PAPER, stroke_width=1.8)
+CHOSEN = element("rect", x=-10, y=-10, width=20, height=20, rx=3, fill=PAPER, stroke=GAIN, stroke_width=2.4)
 ALARM = _badge(FAILURE, "M0 -3.1V.5M0 3.1V3.2")
 CUT = group(
     *(
