@@ -1,31 +1,48 @@
-"""Compiles the hot modules from their own Python source. Without a C compiler the install goes on without them."""
+"""The two parts of the build that pyproject.toml cannot say: compiling the hot modules, and packing the manual."""
 
 import os
+import shutil
+from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.command.build_py import build_py
 
-HOT = ["detente.resolver.movement"]
+#: Each is compiled from its own Python source, which stays in use where there is no C compiler.
+HOT = [
+    "detente.resolver.movement",
+]
 
-DIRECTIVES = {
-    "language_level": 3,
-    "boundscheck": True,
-    "wraparound": False,
-    "initializedcheck": False,
-    "infer_types": True,
-    # The .pxd gives the C types; the annotations are for mypy.
-    "annotation_typing": False,
-}
+# A .pxd gives the C types where they matter. The annotations are for mypy.
+DIRECTIVES = {"language_level": 3, "boundscheck": True, "annotation_typing": False}
 
 
 def extensions() -> list[Extension]:
     if os.environ.get("DETENTE_NO_COMPILE"):
         return []
-    sources = [Extension(name, [f"src/{name.replace('.', '/')}.py"]) for name in HOT]
-    compiled: list[Extension] = cythonize(sources, compiler_directives=DIRECTIVES, include_path=["src"], build_dir="build")
-    for extension in compiled:
+    flags = [] if os.name == "nt" else ["-O2", "-g0"]
+    sources = [Extension(name, [f"src/{name.replace('.', '/')}.py"], extra_compile_args=flags) for name in HOT]
+    found: list[Extension] = cythonize(sources, compiler_directives=DIRECTIVES, include_path=["src"], build_dir="build")
+    for extension in found:
         extension.optional = True
-    return compiled
+    return found
 
 
-setup(ext_modules=extensions())
+class BuildInParallel(build_ext):
+    def initialize_options(self) -> None:
+        super().initialize_options()
+        self.parallel = os.cpu_count()
+
+
+class BuildWithManual(build_py):
+    """`detente rules` prints the pages of docs/variants."""
+
+    def run(self) -> None:
+        super().run()
+        if not self.editable_mode:
+            manual = Path(self.build_lib, "detente", "manual")
+            shutil.copytree("docs/variants", manual, dirs_exist_ok=True)
+
+
+setup(ext_modules=extensions(), cmdclass={"build_ext": BuildInParallel, "build_py": BuildWithManual})

@@ -12,6 +12,7 @@ from detente.engine.events import Reason, Source, Why
 from detente.engine.orders.base import UnitOrder
 from detente.engine.orders.movement import Convoy, Move, Support
 from detente.engine.state import State
+from detente.engine.tuples import make
 from detente.engine.units import Unit, named_by
 from detente.resolver import Resolver
 from detente.resolver.codes import (
@@ -177,4 +178,4 @@ class Battle:
                 self.barred[order.unit.province] = self.standoffs | overland
             if id(order) in unordered:
                 reason = BY_DEFAULT if reason is DONE else reason._replace(source=Source.DEFAULT)
-            self.fates.append(Fate(order, reason, None if place == NOBODY else field.places[place]))
+            self.fates.append(make(Fate, (order, reason, None if place == NOBODY else field.places[place])))

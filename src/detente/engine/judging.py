@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from detente.engine import dice
 from detente.engine.events import Audience, Event, Notice, Outcome, Reason, Source
 from detente.engine.state import Slot, State
+from detente.engine.tuples import make
 
 if TYPE_CHECKING:
     from detente.engine.orders.base import Order
@@ -32,12 +33,9 @@ class Judging:
         self._questions: Counter[str] | None = None
         self._rolled = False
 
-    def sent(self, kind: type[OrderT]) -> Iterator[tuple[str, OrderT]]:
+    def sent(self, kind: type[OrderT]) -> list[tuple[str, OrderT]]:
         """Each seat's orders of one kind."""
-        for seat, orders in self.orders.items():
-            for order in orders:
-                if isinstance(order, kind):
-                    yield seat, order
+        return [(seat, order) for seat, orders in self.orders.items() for order in orders if isinstance(order, kind)]
 
     def update(self, **changes: Any) -> None:
         self.state = self.state._replace(**changes)
@@ -64,14 +62,20 @@ class Judging:
 
     def record(self, power: str, order: Order, reason: Reason, phase: str = "") -> None:
         """Note how an order went, and what of that its seat is told."""
+        self.record_all([(power, order, reason)], phase)
+
+    def record_all(self, results: Iterable[tuple[str, Order, Reason]], phase: str = "") -> None:
         phase = phase or str(self.state.phase)
         if not self.rules.fog:
-            self.events.append(Outcome(phase, power, str(order), reason))
+            self.events += [
+                make(Outcome, (phase, power, str(order), reason, None, None)) for power, order, reason in results
+            ]
             return
-        told = reason
-        for rule in self.rules.having["tell"]:
-            told = rule.tell(order, told)
-        self.events.append(Outcome(phase, power, str(order), reason, self.private(power), told))
+        for power, order, reason in results:
+            told = reason
+            for rule in self.rules.having["tell"]:
+                told = rule.tell(order, told)
+            self.events.append(Outcome(phase, power, str(order), reason, self.private(power), told))
 
     def source(self, order: Order) -> Source:
         return Source.LIST if any(order is listed for listed in self.listed) else Source.SENT

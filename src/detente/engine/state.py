@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import countOf
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 from detente.engine.units import Unit, Units
@@ -119,4 +120,4 @@ class State(NamedTuple):
     def spare_centres(self, power: str) -> int:
         """Centres less upkeep: builds if above zero, removals if below."""
         kinds = self.rules.unit_kinds
-        return len(self.centres(power)) - sum(kinds[unit.kind].upkeep for unit in self.units.of(power))
+        return countOf(self.owners.values(), power) - sum([kinds[unit.kind].upkeep for unit in self.units.of(power)])

@@ -12,6 +12,7 @@ from detente.engine.reading import canonical
 from detente.engine.reading.reader import Reading, read_line
 from detente.engine.reading.sentence import Sentence
 from detente.engine.sheet import Sheet
+from detente.engine.tuples import make
 from detente.engine.view import View
 from detente.engine.wording import series
 
@@ -39,7 +40,7 @@ def submit(sheet: Sheet, lines: Sequence[str]) -> list[Line]:
         for line in lines:
             if order := canonical.read_canonical(line, view):
                 try:
-                    done.append(Line(line, order, sheet.add(order)))
+                    done.append(make(Line, (line, order, sheet.add(order), None, "")))
                 except Refusal as refusal:
                     done.append(Line(line, None, refusal=refusal))
             else:

@@ -1,5 +1,6 @@
 """Units and their kinds."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -67,7 +68,11 @@ class Units(tuple[Unit, ...]):
         return self.by_province.get(province, ())
 
     def of(self, *powers: str) -> list[Unit]:
-        return [unit for unit in self if unit.power in powers]
+        # Being sorted, each power's units lie together.
+        found: list[Unit] = []
+        for power in sorted(powers):
+            found += self[bisect_left(self, (power,)) : bisect_left(self, (power, "~"))]
+        return found
 
     def plus(self, *units: Unit) -> "Units":
         return Units((*self, *units))

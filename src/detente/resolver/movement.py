@@ -1,3 +1,4 @@
+# cython: infer_types=True, initializedcheck=False, wraparound=False
 """The resolver: which moves succeed, which supports are cut and which convoys hold.
 
 It follows the decisions of the DATC, section 5. Each is YES, NO or still OPEN, and is made once it would come out the

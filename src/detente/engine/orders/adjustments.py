@@ -73,9 +73,10 @@ class Adjustment(Order):
         return sheet.listed.copy()
 
 
-def possible_builds(state: State, power: str) -> list[Adjustment]:
-    kinds = (kind for kind in state.rules.order_kinds if issubclass(kind, Adjustment))
-    return [order for kind in kinds for order in kind.possible(state, power)]
+def possible_builds(state: State, power: str) -> Iterator[Adjustment]:
+    for kind in state.rules.order_kinds:
+        if issubclass(kind, Adjustment):
+            yield from kind.possible(state, power)
 
 
 def spare_after(state: State, power: str, orders: Iterable[Order]) -> int:

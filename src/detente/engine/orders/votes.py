@@ -84,7 +84,7 @@ class Resign(Vote):
 
 def settle_votes(turn: Judging) -> None:
     """Resignations, then votes, before any order is judged."""
-    votes = list(turn.sent(Vote))
+    votes = turn.sent(Vote)
     if not votes:
         return
     seats = turn.rules.seats

@@ -39,6 +39,15 @@ class Adjustments(Step):
                     missing.append(f"{count(usable, 'build')} for {title(power)}")
         return missing
 
+    def awaited(self, state: State) -> bool:
+        # The same answer as from `missing`, without listing every build.
+        powers = (power for seat in state.rules.seats for power in state.rules.commands(state, seat, self.letter))
+        for power in powers:
+            spare = state.spare_centres(power)
+            if (spare < 0 and power in state.owners.values()) or (spare > 0 and any(possible_builds(state, power))):
+                return True
+        return False
+
     def opens(self, state: State) -> bool:
         return not state.rules.settings.conditional and super().opens(state)
 

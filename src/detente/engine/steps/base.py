@@ -31,12 +31,13 @@ class Step:
     def settle(self, turn: Judging) -> None:
         raise NotImplementedError
 
-    def awaited(self, state: State) -> list[str]:
-        return [seat for seat in state.rules.seats if seat not in state.resigned and self.missing(state, seat, ())]
+    def awaited(self, state: State) -> bool:
+        """Whether any seat has something to decide."""
+        return any(seat not in state.resigned and self.missing(state, seat, ()) for seat in state.rules.seats)
 
     def opens(self, state: State) -> bool:
         """Whether the step is shown and awaits orders. If not, it is settled at once."""
-        return bool(self.awaited(state))
+        return self.awaited(state)
 
     def repeats(self, state: State) -> bool:
         return False

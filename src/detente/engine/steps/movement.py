@@ -12,6 +12,7 @@ from detente.engine.orders.movement import Unordered
 from detente.engine.orders.retreats import Disband
 from detente.engine.state import State
 from detente.engine.steps.base import Step
+from detente.engine.tuples import make
 from detente.engine.units import Unit, Units
 
 
@@ -42,11 +43,9 @@ class Movement(Step):
             if place is None:
                 dislodged.append(unit)
             else:
-                units.append(unit if place == unit.place else Unit(unit.power, unit.kind, place))
+                units.append(unit if place == unit.place else make(Unit, (unit.power, unit.kind, place)))
         turn.update(units=Units(units), dislodged=Units(dislodged), lists=lists)
-        phase = str(turn.state.phase)
-        for order, reason, _ in battle.fates:
-            turn.record(order.unit.power, order, reason, phase)
+        turn.record_all([(order.unit.power, order, reason) for order, reason, _ in battle.fates])
         for rule in turn.rules.having["after_moves"]:
             rule.after_moves(turn, battle)
         if turn.state.dislodged:
@@ -70,7 +69,7 @@ def _orders_that_count(turn: Judging) -> tuple[list[UnitOrder], list[UnitOrder]]
                 answers = (rule.default_moves(state, power) for rule in reversed(turn.rules.having["default_moves"]))
                 defaults += next((answer for answer in answers if answer is not None), ())
     if len(sent) < len(state.units):
-        defaults += [Unordered(unit) for unit in without_orders(state.units, sent + defaults)]
+        defaults += map(Unordered, without_orders(state.units, sent + defaults))
     # Sorted, so that no reason names a different unit because the lines came in another order.
     orders = sorted(sent + defaults, key=attrgetter("unit") if turn.rules.stack_limit == 1 else _by_unit_and_text)
     return orders, defaults
@@ -82,7 +81,8 @@ def _by_unit_and_text(order: UnitOrder) -> tuple[Unit, str]:
 
 def open_retreats(state: State, unit: Unit) -> tuple[str, ...]:
     """The places next to a dislodged unit that no fighting unit holds."""
-    return tuple(place for place in state.moves(unit) if not any(map(state.fights, state.units.at(place[:3]))))
+    held = {place[:3] for _, kind, place in state.units if state.rules.unit_kinds[kind].fights}
+    return tuple([place for place in state.moves(unit) if place[:3] not in held])
 
 
 def _open_retreats(turn: Judging, battle: Battle) -> None:

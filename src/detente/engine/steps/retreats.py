@@ -88,23 +88,23 @@ def _default(turn: Judging, unit: Unit, places: Sequence[str]) -> UnitOrder:
 
 def _capture(turn: Judging) -> None:
     state = turn.state
-    board, owners = state.board, dict(state.owners)
+    board, owners = state.board, state.owners
+    held = {place[:3]: power for power, _, place in state.units}
+    taken = {centre: held[centre] for centre in board.centres.intersection(held) if owners.get(centre) != held[centre]}
     turn.captures = {}
     # By province, since the order of the news must not tell who took a centre.
-    for unit in sorted(state.units, key=lambda unit: unit.place):
-        centre = unit.place[:3]
-        if centre in board.centres and (former := owners.get(centre)) != unit.power:
-            owners[centre], turn.captures[centre] = unit.power, former
-            taken = f"{title(unit.power)} takes {board.names[centre]}"
-            if not turn.rules.fog:
-                turn.announce("Centres", f"{taken} from {title(former)}." if former else f"{taken}.")
-                continue
-            # In fog each learns only of its own gain or loss.
-            turn.announce("Centres", f"{taken}.", turn.private(unit.power))
-            if former:
-                turn.announce("Centres", f"{title(former)} loses {board.names[centre]}.", turn.private(former))
-    if turn.captures:
-        turn.update(owners=owners)
+    for centre, power in sorted(taken.items()):
+        former = turn.captures[centre] = owners.get(centre)
+        news = f"{title(power)} takes {board.names[centre]}"
+        if not turn.rules.fog:
+            turn.announce("Centres", f"{news} from {title(former)}." if former else f"{news}.")
+            continue
+        # In fog each learns only of its own gain or loss.
+        turn.announce("Centres", f"{news}.", turn.private(power))
+        if former:
+            turn.announce("Centres", f"{title(former)} loses {board.names[centre]}.", turn.private(former))
+    if taken:
+        turn.update(owners={**owners, **taken})
 
 
 def _out_of_time(state: State) -> Result | None:
