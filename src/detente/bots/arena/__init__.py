@@ -1,0 +1,1 @@
+"""Matches between bots: who sits where, playing the games, keeping them and summing them up."""

@@ -1,0 +1,114 @@
+"""A match, and the playing of one of its games."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, cycle
+from random import Random
+from typing import Any, NamedTuple
+
+from detente import game as games
+from detente.bots import catalogue
+from detente.engine.errors import PlayError, SetupError
+from detente.engine.wording import count
+
+#: The year after which a game is decided on centres, unless the match sets `last_year`.
+LAST_YEAR = 1915
+
+
+class Match(NamedTuple):
+    """All that decides how a match's games are played. Game `n` is the same however many are asked for."""
+
+    variant: str
+    bots: Sequence[str]
+    options: Mapping[str, Any]
+    seconds: float = 0.2
+    iterations: int | None = None
+    seed: int = 0
+
+    def checked(self) -> "Match":
+        """The match in canonical form, with its games' years capped. Raises `SetupError` if it cannot be played."""
+        game = games.create(self.variant, options=self.options)
+        if not self.bots:
+            raise SetupError("Name at least one bot, as in --bots search,greedy.")
+        if len(self.bots) > len(game.seats):
+            raise SetupError(f"{game.variant} has {count(len(game.seats), 'seat')}, too few for {len(self.bots)} bots.")
+        for name in self.bots:
+            catalogue.create(name, seconds=self.seconds, iterations=self.iterations)
+        options = {name: game.options[name] for name in sorted(self.options)}
+        options["last_year"] = options.get("last_year") or LAST_YEAR
+        return self._replace(variant=game.variant, bots=list(self.bots), options=options)
+
+
+class Seat(NamedTuple):
+    bot: str
+    #: The home power; the seat's name where that changes from year to year.
+    power: str
+    #: Centres at the end, or what the variant counts in their place.
+    score: int
+    #: Whether it won or shares the draw.
+    winner: bool
+    refused: int
+
+
+class Played(NamedTuple):
+    number: int
+    seats: Mapping[str, Seat]
+    #: The last phase, and why the game ended there.
+    ended: str
+    reason: str
+
+    @property
+    def victor(self) -> str | None:
+        """The bot that won alone, or None after a draw."""
+        winners = [seat.bot for seat in self.seats.values() if seat.winner]
+        return winners[0] if len(winners) == 1 else None
+
+
+def seating(match: Match, seats: Sequence[str], number: int) -> dict[str, str]:
+    """The first bot takes each seat in turn, and the others fill the seats that follow it."""
+    others = cycle(match.bots[1:] or match.bots)
+    order = [match.bots[0], *(next(others) for _ in seats[1:])]
+    return {seat: order[(place - number) % len(seats)] for place, seat in enumerate(seats)}
+
+
+def begin(match: Match, number: int) -> games.Game:
+    """The games of one turn of the seating share their seed and, in the two-player games, their home powers."""
+    blank = games.create(match.variant, options=match.options)
+    options, round_ = dict(match.options), number // len(blank.seats)
+    if blank.options.get("home_powers", True) is None:
+        pairs = list(combinations(blank._record.rules.powers, 2))
+        Random(match.seed).shuffle(pairs)
+        lap, pair = divmod(round_, len(pairs))
+        options["home_powers"] = dict(zip(blank.seats, pairs[pair][:: -1 if lap % 2 else 1], strict=True))
+    seed = Random(f"{match.seed} {round_}").getrandbits(63)
+    return games.create(match.variant, options=options, seed=seed, players=seating(match, blank.seats, number))
+
+
+def play(match: Match, number: int, keep: bool = False) -> tuple[Played, dict[str, Any] | None]:
+    """Play game `number`, counted from 0. With `keep`, the content of its game file comes too."""
+    game = begin(match, number)
+    names = seating(match, game.seats, number)
+    seed = Random(f"{match.seed} bots {number}").getrandbits(63)
+    bots = {
+        seat: catalogue.create(name, seconds=match.seconds, iterations=match.iterations, seed=seed)
+        for seat, name in names.items()
+    }
+    refused = dict.fromkeys(game.seats, 0)
+    homes: dict[str, set[str | None]] = {seat: set() for seat in game.seats}
+    while not (result := game.result):
+        phase = game.phase
+        for seat in game.missing():
+            try:
+                lines = bots[seat].decide(game.views(seat))
+                refused[seat] += len(game.submit(seat, lines, replace=True).refused)
+            except Exception as error:  # Another package's code, which may fail in any way.
+                where = f"{seat} in {phase} of game {number + 1}"
+                raise PlayError(f"The bot {names[seat]} failed as {where}: {error!r}") from error
+        state = game.resolve()._state
+        for seat in game.seats:
+            homes[seat].add(state.home_power(seat))
+    seats = {}
+    for seat, name in names.items():
+        power, *more = [power for power in homes[seat] if power] or [seat]
+        score = state.rules.score(state, seat)
+        seats[seat] = Seat(name, seat if more else power, score, seat in result.winners, refused[seat])
+    return Played(number, seats, phase, result.reason), game.to_json() if keep else None

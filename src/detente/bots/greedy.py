@@ -1,0 +1,61 @@
+"""The bot `greedy`: a baseline of the kind of David Norman's DumbBot. It looks no move ahead.
+
+It is the yardstick for other bots, so its choices are frozen by a golden test.
+"""
+
+from random import Random
+
+from detente.bots.outlook import FADE, Outlook
+from detente.bots.player import Decision, Player, Turn, team_of, with_control
+from detente.bots.table import Table
+from detente.bots.tactics import Tactician
+from detente.engine.state import State
+from detente.variants.duel import POINTS
+from detente.variants.intimate import CREDITS
+from detente.variants.two_player import for_hire, opponent
+
+#: The share of its credits that it offers in a year.
+SPENDING = 0.7
+
+
+def nearness(outlook: Outlook, mercenary: str) -> float:
+    """How much a mercenary matters: the closeness of its units to the two home powers' centres and units."""
+    state, chart = outlook.state, outlook.chart
+    goals = {chart.number[centre] for power in outlook.rival for centre in state.centres(power)}
+    goals.update(chart.number[unit.province] for unit in state.units.of(*outlook.rival))
+    return sum(FADE[chart.steps[post][goal]] for post in outlook.posts[mercenary] for goal in sorted(goals))
+
+
+def purse(state: State, seat: str) -> int:
+    """What a seat has to bid with. In fog the other's credits are taken to equal one's own."""
+    credits = state.get(CREDITS)
+    return credits.get(seat, max(credits.values())) if credits else POINTS
+
+
+def plain_bids(outlook: Outlook, seat: str, dice: Random) -> dict[str, int]:
+    """Credits or points shared out by nearness, never more than the seat has or than is sure to win."""
+    state = outlook.state
+    weights = {power: (nearness(outlook, power) * dice.uniform(0.7, 1.3)) ** 1.5 for power in for_hire(state)}
+    budget = purse(state, seat)
+    if state.get(CREDITS) and state.phase.year != state.rules.settings.last_year:
+        budget = round(SPENDING * budget)
+    bids = dict.fromkeys(weights, 0)
+    for _ in range(budget):
+        open_ = [power for power in bids if weights[power] and bids[power] <= purse(state, opponent(seat))]
+        if open_:
+            bids[max(open_, key=lambda power: weights[power] / (bids[power] + 0.5))] += 1
+    return bids
+
+
+class GreedyBot(Player):
+    def command(self, turn: Turn, *, bidding: bool, moving: bool) -> Decision:
+        state, seat = turn.state, turn.view.seat
+        bids = plain_bids(Outlook(state), seat, turn.dice) if bidding else {}
+        if not moving:
+            return Decision(bids)
+        if bidding:
+            # It hopes to win what it bids for, and expects the other seat to take the rest.
+            hoped = [power for power in bids if bids[power]]
+            state = with_control(state, {seat: hoped, opponent(seat): [power for power in bids if not bids[power]]})
+        table, outlook = Table(state), Outlook(state)
+        return Decision(bids, table, Tactician(table, outlook, team_of(table, outlook, seat)).plan(turn.dice))

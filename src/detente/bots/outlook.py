@@ -1,0 +1,95 @@
+"""What each centre is worth to each power, spread over the map so that every place has a value."""
+
+from collections.abc import Sequence
+from math import log1p
+
+from detente.bots.chart import FAR, chart_of
+from detente.engine.rule import Rule
+from detente.engine.state import State
+from detente.engine.units import Unit
+from detente.variants.intimate import Invasion
+from detente.variants.two_player import HomePowers
+
+#: The share of a centre's worth that is felt at each distance.
+FADE = [0.55**steps for steps in range(FAR)] + [0.0]
+#: How much of a threat a hostile unit is at each distance.
+MENACE = [1.0, 1.0, 0.45, 0.12] + [0.0] * FAR
+
+NEUTRAL, FOREIGN, RIVALS = 1.15, 1.0, 1.5
+#: Intimate's home centres, which win or lose the game.
+INVASION, GUARD = 2.5, 4.0
+
+
+def has_rule(state: State, kind: type[Rule]) -> bool:
+    return any(isinstance(rule, kind) for rule in state.rules.all)
+
+
+class Outlook:
+    """A mercenary works for its controller's home power, its *master*. Any other power is its own master."""
+
+    def __init__(self, state: State) -> None:
+        self.state, self.chart = state, chart_of(state.board)
+        self.master = {power: powers[0] for powers in state.control.values() for power in powers}
+        homes = [powers[0] for powers in state.control.values() if powers]
+        #: In the two-player games, each home power to the other.
+        self.rival = dict(zip(homes, reversed(homes), strict=True)) if has_rule(state, HomePowers) else {}
+        self.invasion = has_rule(state, Invasion)
+        self.posts: dict[str, list[int]] = {power: [] for power in state.rules.powers}
+        for unit in state.units:
+            if state.fights(unit):
+                self.posts[unit.power].append(self.chart.post(state, unit))
+        self._worths: dict[str, dict[int, float]] = {}
+        self._spreads: dict[tuple[str, int], float] = {}
+
+    def distance(self, powers: Sequence[str], province: int) -> int:
+        """The moves that the nearest unit of these powers needs to reach a province."""
+        steps = self.chart.steps
+        return min([steps[post][province] for power in powers for post in self.posts[power]], default=FAR)
+
+    def worths(self, power: str) -> dict[int, float]:
+        """Centre to what taking it, or keeping others out of it, is worth."""
+        if power not in self._worths:
+            master = self.master.get(power, power)
+            foes = [other for other in self.posts if self.master.get(other) != master and other != power]
+            if self.state.phase.letter != "A":
+                foes = [other for other in foes if other in self.master]
+            worths = {centre: self._worth(power, master, foes, centre) for centre in self.chart.centres}
+            self._worths[power] = {centre: worth for centre, worth in worths.items() if worth}
+        return self._worths[power]
+
+    def _worth(self, power: str, master: str, foes: Sequence[str], centre: int) -> float:
+        state, name = self.state, self.chart.places[centre]
+        owner, rival = state.owners.get(name), self.rival.get(master, "")
+        if owner == master:
+            worth = MENACE[self.distance(foes, centre)] * (1.0 if power == master else 0.6)
+        elif owner == rival:
+            worth = RIVALS
+        elif power != master:
+            worth = 0.05 + 0.6 * MENACE[self.distance([rival], centre)] if rival else FOREIGN * (owner != power)
+        else:
+            worth = FOREIGN if owner else NEUTRAL
+            # A lost home centre is a lost place to build.
+            worth += 0.5 * (name in state.homes.get(power, ()))
+        if self.invasion and name in state.homes.get(rival, ()):
+            worth += INVASION * (1.0 if power == master else 0.3)
+        elif self.invasion and rival and name in state.homes.get(master, ()):
+            worth += GUARD * MENACE[self.distance([rival], centre)] * (1.0 if power == master else 0.5)
+        return worth
+
+    def spread(self, power: str, post: int) -> float:
+        """The value of a post: the worth of every centre, faded by distance."""
+        if (power, post) not in self._spreads:
+            steps = self.chart.steps[post]
+            spread = sum([worth * FADE[steps[centre]] for centre, worth in self.worths(power).items()])
+            self._spreads[power, post] = spread
+        return self._spreads[power, post]
+
+    def usefulness(self, unit: Unit, others: Sequence[Unit]) -> float:
+        """What a unit adds to its power's `others`: the worth in its reach, less so where they crowd already."""
+        state, chart = self.state, self.chart
+        own, rest = chart.steps[chart.post(state, unit)], [chart.steps[chart.post(state, one)] for one in others]
+        total = 0.0
+        for centre, worth in self.worths(unit.power).items():
+            covered = sum([FADE[steps[centre]] for steps in rest])
+            total += worth * log1p(FADE[own[centre]] / (0.4 + covered))
+        return total
