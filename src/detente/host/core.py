@@ -1,0 +1,87 @@
+"""One server process's hold on the database, and its transactions."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from sqlalchemy.orm import Session
+
+from detente.host import database
+from detente.host.errors import StorageError
+from detente.host.events import Event, Listener
+from detente.host.records import RecordCache
+from detente.host.settings import Settings
+
+if TYPE_CHECKING:
+    from detente.host.hosted import Hosted
+
+
+class Tx:
+    """A transaction. Every service function runs in its caller's."""
+
+    def __init__(self, host: Host, db: Session, *, writes: bool) -> None:
+        self.host, self.db, self.writes = host, db, writes
+        self.now = host.clock()
+        #: The games opened so far. If the transaction writes, they are locked.
+        self.games: dict[str, Hosted] = {}
+        #: Set if the scheduler has new work once this is committed.
+        self.wakes = False
+
+    def emit(self, event: Event) -> None:
+        for listener in self.host.listeners:
+            listener.notify(self, event)
+
+
+class Host:
+    def __init__(self, settings: Settings, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
+        self.settings, self.clock = settings, clock
+        self.engine = database.connect(database.locate(settings.database))
+        try:
+            database.migrate(self.engine)
+        except StorageError:
+            self.close()
+            raise
+        self.records = RecordCache(settings.cached_turns)
+        self.listeners: list[Listener] = []
+        self.wake = threading.Event()
+        self._snapshots = database.snapshots(self.engine)
+        self._writer = threading.Lock()
+
+    def listen(self, listener: Listener) -> None:
+        self.listeners.append(listener)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Tx]:
+        """Committed when the block ends without an error. Never open one inside another."""
+        with self._turn_to_write(), Session(self.engine, expire_on_commit=False) as db, db.begin():
+            db.connection()
+            tx = Tx(self, db, writes=True)
+            yield tx
+        if tx.wakes:
+            self.wake.set()
+
+    @contextmanager
+    def reading(self) -> Iterator[Tx]:
+        """One moment of the database. It locks nothing and saves nothing."""
+        with Session(self._snapshots, autoflush=False) as db:
+            yield Tx(self, db, writes=False)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        """SQLite makes waiting writers sleep and try again, so within a process they queue here."""
+        if self.engine.name != "sqlite":
+            yield
+            return
+        if not self._writer.acquire(timeout=database.PATIENCE_SECONDS):
+            raise StorageError("The server is too busy. Nothing was changed: try again.")
+        try:
+            yield
+        finally:
+            self._writer.release()

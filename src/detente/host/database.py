@@ -1,0 +1,130 @@
+"""Opening SQLite or PostgreSQL, and bringing its tables up to date."""
+
+import threading
+from pathlib import Path
+from typing import Any
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, Engine, MetaData, create_engine, event, inspect, make_url, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from detente.host.errors import StorageError
+from detente.host.models import Base
+
+#: How long a transaction waits for another before it gives up.
+PATIENCE_SECONDS = 20
+_MIGRATION_LOCK = 0x44657465
+#: Alembic keeps its context in globals.
+_migrating = threading.Lock()
+
+
+def locate(database: str) -> URL:
+    """A URL, or the path of an SQLite file."""
+    if "://" not in database:
+        return URL.create("sqlite", database=str(Path(database).expanduser()))
+    try:
+        url = make_url(database)
+    except (ArgumentError, ValueError):
+        raise StorageError("The database must be a file's path, or a URL such as postgresql://host/name.") from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername != "sqlite":
+        raise StorageError(f"Detente runs on SQLite and PostgreSQL, not on {url.drivername}.")
+    if url.database in (None, "", ":memory:"):
+        raise StorageError("An SQLite database needs a file, as in sqlite:///detente.db.")
+    return url
+
+
+def describe(url: URL) -> str:
+    """Without the password."""
+    if url.drivername == "sqlite":
+        return str(url.database)
+    return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
+
+
+def connect(url: URL) -> Engine:
+    """An engine whose transactions write. `snapshots` gives the one for reading."""
+    shared: dict[str, Any] = {"hide_parameters": True, "pool_size": 8, "pool_timeout": PATIENCE_SECONDS}
+    if url.drivername != "sqlite":
+        timeout = f"-c lock_timeout={PATIENCE_SECONDS}s -c idle_in_transaction_session_timeout=120s"
+        try:
+            return create_engine(
+                url, pool_pre_ping=True, connect_args={"connect_timeout": 10, "options": timeout}, **shared
+            )
+        except ImportError:
+            raise StorageError("PostgreSQL needs a driver: pip install 'detente[postgres]'.") from None
+    path = Path(str(url.database))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.is_file():
+            # It holds every secret of every game.
+            path.touch(mode=0o600, exist_ok=not path.is_dir())
+    except OSError as error:
+        raise StorageError(f"Cannot open the database {path}: {error.strerror}.") from None
+    engine = create_engine(url, max_overflow=40, connect_args={"timeout": PATIENCE_SECONDS}, **shared)
+    event.listen(engine, "connect", _prepare_sqlite)
+    event.listen(engine, "begin", _begin_sqlite)
+    return engine
+
+
+def snapshots(engine: Engine) -> Engine:
+    """The same database, for transactions that see one moment of it and wait for nobody."""
+    if engine.name == "sqlite":
+        return engine.execution_options(snapshot=True)
+    return engine.execution_options(isolation_level="REPEATABLE READ")
+
+
+def _prepare_sqlite(connection: Any, _record: object) -> None:
+    connection.isolation_level = None
+    # FULL, so that an acknowledged order outlives a power cut too.
+    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _begin_sqlite(connection: Connection) -> None:
+    # SQLite has no row locks, so a writer takes the whole database before it reads.
+    connection.exec_driver_sql("BEGIN" if connection.get_execution_options().get("snapshot") else "BEGIN IMMEDIATE")
+
+
+def tables() -> MetaData:
+    """Every table, the features' too."""
+    import detente.host.post.models
+    import detente.host.seasons.models  # noqa: F401
+
+    return Base.metadata
+
+
+def alembic_config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    return config
+
+
+def migrate(engine: Engine, revision: str = "head") -> None:
+    """In one transaction, for which other processes wait."""
+    where = describe(engine.url)
+    try:
+        with _migrating, engine.begin() as connection:
+            if engine.name != "sqlite":
+                connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+            config = alembic_config(connection)
+            current = MigrationContext.configure(connection).get_current_revision()
+            if current is None and set(inspect(connection).get_table_names()) - {"alembic_version"}:
+                raise StorageError(f"The database {where} holds another program's tables. Give Detente its own.")
+            if current:
+                require_known(current, engine.url)
+            command.upgrade(config, revision)
+    except DBAPIError as error:
+        raise StorageError(f"Cannot open the database {where}: {cause(error)}.") from None
+
+
+def require_known(revision: str, url: URL) -> None:
+    if all(known.revision != revision for known in ScriptDirectory.from_config(alembic_config()).walk_revisions()):
+        raise StorageError(f"The database {describe(url)} was written by a newer Detente. Upgrade Detente.")
+
+
+def cause(error: DBAPIError) -> str:
+    return str(error.orig).strip().partition("\n")[0].rstrip(".")

@@ -1,0 +1,89 @@
+"""What the host tells its listeners, inside the transaction in which it happens."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from detente.host.core import Host, Tx
+    from detente.host.hosted import Hosted
+    from detente.host.models import LogEntry, Message
+    from detente.present.receipt import Receipt
+
+
+@dataclass(frozen=True)
+class Event:
+    hosted: Hosted
+
+
+@dataclass(frozen=True)
+class GameStarted(Event):
+    """The seats are given out and the first phase is open."""
+
+
+@dataclass(frozen=True)
+class PhaseResolved(Event):
+    """The next phase is open, or `GameEnded` follows."""
+
+    phase: str
+
+
+@dataclass(frozen=True)
+class PhaseRolledBack(Event):
+    #: The phase that is open again.
+    phase: str
+
+
+@dataclass(frozen=True)
+class GameEnded(Event):
+    """`hosted.row.winners` and `reason` say how."""
+
+    #: Whether it was ended by a decision, and not by a phase.
+    decided: bool
+
+
+@dataclass(frozen=True)
+class OrdersReceived(Event):
+    """From a player, not a bot. A page sends one for every click."""
+
+    seat: str
+    receipt: Receipt
+
+
+@dataclass(frozen=True)
+class ReadyChanged(Event):
+    seat: str
+    ready: bool
+
+
+@dataclass(frozen=True)
+class PressSent(Event):
+    message: Message
+
+
+@dataclass(frozen=True)
+class SeatChanged(Event):
+    """A seat of a running game has another player, a bot or nobody."""
+
+    seat: str
+
+
+@dataclass(frozen=True)
+class Logged(Event):
+    """Any entry in the public log."""
+
+    entry: LogEntry
+
+
+class Listener:
+    """A feature's ear. Add one with `Host.listen`."""
+
+    #: Seconds between ticks.
+    interval: float = 5
+
+    def notify(self, tx: Tx, event: Event) -> None:
+        """An error here undoes the whole transaction. Nothing slow belongs here, since the game is locked."""
+
+    def tick(self, host: Host) -> None:
+        """Called in a thread of the listener's own, in every server process, outside any transaction."""

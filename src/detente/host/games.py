@@ -1,0 +1,144 @@
+"""Creating games, and finding them."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import Select, func, select, union
+
+from detente.engine import catalogue
+from detente.engine.errors import SetupError
+from detente.engine.record import Record
+from detente.host import players, seating
+from detente.host.core import Tx
+from detente.host.deadlines import Deadlines
+from detente.host.errors import Conflict
+from detente.host.hosted import CANCELLED, OPEN, OVER, PLAYING, Hosted, Visit
+from detente.host.models import GameRow, Player, SeatRow
+
+MAX_NAME = 60
+#: Unfinished games that one player may host.
+MAX_HOSTED = 100
+PAGE = 50
+
+Press = Literal["none", "public", "private"]
+Allocation = Literal["lot", "preference", "host", "alphabetical"]
+
+
+class BotSeat(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    bot: str = Field(max_length=40)
+    seat: str | None = Field(default=None, max_length=40, description="By default, as the allocation has it.")
+
+
+class Setup(BaseModel):
+    """All that a host chooses. Gunboat is `press: none` with `anonymous: true`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = Field(default="", max_length=MAX_NAME, description="By default, the variant's.")
+    variant: str = Field(default="standard", max_length=200, description="One, or several joined by +.")
+    options: dict[str, Any] = Field(default={}, max_length=40)
+    deadlines: Deadlines = Deadlines()
+    press: Press | None = Field(
+        default=None, description="By default private, but public in Escalation for four or fewer."
+    )
+    anonymous: bool = False
+    listed: bool = Field(default=False, description="Whether it is on the open list, from which anyone may join.")
+    spectators: bool = False
+    allocation: Allocation | None = Field(
+        default=None, description="By default a lot, but in Escalation the host first and then alphabetical."
+    )
+    bots: list[BotSeat] = Field(default=[], max_length=64)
+    play: bool = Field(default=True, description="Whether the host takes a seat.")
+    seat: str | None = Field(default=None, max_length=40, description="The host's seat, if he sets it.")
+    preferences: list[str] = Field(default=[], max_length=64, description="The host's seats, best first.")
+
+
+def create(
+    tx: Tx,
+    setup: Setup,
+    host: Player | None,
+    *,
+    seats: Mapping[str, Player | str] | None = None,
+    seed: int | None = None,
+    managed: bool = False,
+) -> Hosted:
+    """A new game, which starts at once if it is full.
+
+    `seats` binds seats to players or to bots by name; the host then plays only if he is among them.
+    The host of a `managed` game cannot end it, since its result is a league's business.
+    """
+    if host and not managed:
+        unfinished = (GameRow.host_id == host.id, GameRow.status.in_((OPEN, PLAYING)))
+        if tx.db.scalars(select(func.count()).where(*unfinished)).one() >= MAX_HOSTED:
+            raise Conflict(f"You host {MAX_HOSTED} unfinished games, which is the limit. End one first.")
+    rules = catalogue.combine(setup.variant, setup.options)
+    record = Record.begin(rules, secrets.randbits(128) if seed is None else seed)
+    escalation = "escalation" in rules.name.split("+")
+    if setup.anonymous and setup.allocation == "alphabetical":
+        raise SetupError("Seats in alphabetical order would give away who is who in an anonymous game.")
+    row = GameRow(
+        id=players.new_id(),
+        name=players.clean_name(setup.name.strip() or rules.name.title()[:MAX_NAME], "A game's name", MAX_NAME),
+        variant=rules.name,
+        host_id=host.id if host else None,
+        created_at=tx.now,
+        status=OPEN,
+        listed=setup.listed,
+        spectators=setup.spectators,
+        anonymous=setup.anonymous,
+        press=setup.press or ("public" if escalation and len(rules.seats) <= 4 else "private"),
+        allocation=setup.allocation or ("alphabetical" if escalation and not setup.anonymous else "lot"),
+        deadlines=setup.deadlines.model_dump(),
+        fog=rules.fog,
+        managed=managed,
+        phase=record.state.label,
+        phase_title=rules.title(record.state.phase),
+    )
+    rows = [SeatRow(game_id=row.id, name=name, number=number) for number, name in enumerate(rules.seats)]
+    hosted = tx.games[row.id] = Hosted(tx, row, rows)
+    tx.db.add(row)
+    hosted.save(record, new=True)
+    tx.db.add_all(rows)
+    tx.db.flush()
+    plays = host is not None and setup.play and seats is None
+    if (wanted := len(seats or ()) + plays + len(setup.bots)) > len(rows):
+        raise SetupError(f"{rules.name.title()} has {len(rows)} seats, too few for {wanted} players and bots.")
+    for name, holder in (seats or {}).items():
+        if isinstance(holder, Player) and hosted.seat_of(holder):
+            raise SetupError("A player can have only one seat in a game.")
+        seating.take_place(hosted, holder, name)
+    if host and plays:
+        seating.take_place(hosted, host, setup.seat, setup.preferences)
+    for bot in setup.bots:
+        seating.take_place(hosted, bot.bot, bot.seat)
+    seating.start_if_full(hosted)
+    return hosted
+
+
+def mine(tx: Tx, player: Player, offset: int = 0, limit: int = PAGE) -> list[Visit]:
+    """The games that a player plays or hosts: the unfinished first, and the newest first."""
+    ids = union(
+        select(SeatRow.game_id).where(SeatRow.player_id == player.id),
+        select(GameRow.id).where(GameRow.host_id == player.id),
+    )
+    query = select(GameRow).where(GameRow.id.in_(ids), GameRow.status != CANCELLED).order_by(GameRow.status == OVER)
+    return _visits(tx, query, player, offset, limit)
+
+
+def listed(tx: Tx, player: Player | None, status: str = OPEN, offset: int = 0, limit: int = PAGE) -> list[Visit]:
+    """Listed games, newest first: those to join or, by `status`, those to watch."""
+    query = select(GameRow).where(GameRow.status == status, GameRow.listed.is_(True))
+    return _visits(tx, query if status == OPEN else query.where(GameRow.spectators), player, offset, limit)
+
+
+def _visits(tx: Tx, query: Select[Any], player: Player | None, offset: int, limit: int) -> list[Visit]:
+    """For showing only: the games are not locked."""
+    rows: Sequence[GameRow] = tx.db.scalars(query.order_by(GameRow.created_at.desc()).offset(offset).limit(limit)).all()
+    seats: dict[str, list[SeatRow]] = {row.id: [] for row in rows}
+    for seat in tx.db.scalars(select(SeatRow).where(SeatRow.game_id.in_(seats)).order_by(SeatRow.number)):
+        seats[seat.game_id].append(seat)
+    return [Visit(Hosted(tx, row, seats[row.id]), player) for row in rows]

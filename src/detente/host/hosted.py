@@ -1,0 +1,188 @@
+"""A stored game within a transaction, and what one visitor may do with it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from sqlalchemy import select
+
+from detente.engine.errors import PlayError
+from detente.engine.record import Record, Sent
+from detente.engine.state import Result
+from detente.engine.wording import choose_from, quoted
+from detente.game import Game
+from detente.host.core import Tx
+from detente.host.errors import Conflict, Forbidden, NotFound
+from detente.host.events import Logged
+from detente.host.models import GameRow, LogEntry, Player, SeatRow
+from detente.host.records import fork
+from detente.view import View
+
+OPEN, PLAYING, OVER, CANCELLED = "open", "playing", "over", "cancelled"
+#: Of the lines as they were typed, a seat's record keeps so many, and so much of each.
+TYPED_LINES, TYPED_LENGTH = 200, 300
+_NO_GAME = "There is no such game, or it is closed to spectators."
+
+
+class Hosted:
+    """It holds every secret. Anything for a user's eyes goes through a `Visit`, or `view` for the user's own seat."""
+
+    def __init__(self, tx: Tx, row: GameRow, seats: Iterable[SeatRow]) -> None:
+        self.tx, self.row = tx, row
+        self.seats = {seat.name: seat for seat in seats}
+        self._stored: Record | None = None
+
+    @property
+    def stored(self) -> Record:
+        """Shared with other threads, so only for reading."""
+        if self._stored is None:
+            self._stored = self.tx.host.records.load(self.tx.db, self.row)
+        return self._stored
+
+    @property
+    def shows_names(self) -> bool:
+        return not self.row.anonymous or self.row.status == OVER
+
+    @property
+    def names(self) -> dict[str, str]:
+        """Seat to the name that everyone may know."""
+        shown = {name: self.holder(seat) for name, seat in self.seats.items() if self.row.status in (PLAYING, OVER)}
+        return {seat: name for seat, name in shown.items() if name}
+
+    def holder(self, seat: SeatRow) -> str | None:
+        if seat.bot:
+            return f"{seat.bot} bot"
+        return seat.player.name if seat.player and self.shows_names else None
+
+    def seat(self, name: str) -> SeatRow:
+        """By its own name or its home power's, in any case. Never by a player's, which may be a secret."""
+        wanted = name.strip().upper()
+        for seat in self.seats.values():
+            if wanted in (seat.name.upper(), seat.power):
+                return seat
+        raise PlayError(f"There is no seat {quoted(name)}. {choose_from(name, self.seats)}")
+
+    def seat_of(self, player: Player | None) -> SeatRow | None:
+        return next(
+            (seat for seat in self.seats.values() if player and seat.player and seat.player.id == player.id), None
+        )
+
+    def record(self, *seats: str) -> Record:
+        """A copy to play on, with the pending orders of `seats`."""
+        record = fork(self.stored)
+        record.players = self.names
+        if self.row.status == OVER and not record.state.result:
+            # A decision is no turn: views show it, and the game file stays as it was played.
+            last = record.turns[-1]
+            result = Result(tuple(self.row.winners), self.row.reason)
+            record.turns[-1] = replace(last, state=last.state._replace(result=result))
+        record.reopen({seat: Sent(**sent) for seat in seats if (sent := self.seats[seat].sent)})
+        return record
+
+    def view(self, seat: str | None, phase: str | None = None, *, after: str | None = None) -> View:
+        """What a seat knows or, with None, what everyone does. See `Game.view`."""
+        if seat is None:
+            return Game(self.record()).public_view(phase, after=after)
+        return Game(self.record(seat)).view(seat, phase, after=after)
+
+    def save(self, record: Record, *, new: bool = False) -> None:
+        """Store the turns and the header. Pending orders go through `keep_orders`."""
+        self._stored = self.tx.host.records.save(self.tx.db, self.row, record, 0 if new else len(self.stored.turns))
+
+    def keep_orders(self, record: Record, *seats: str) -> None:
+        pending = record.pending()
+        for name in seats:
+            seat, sent = self.seats[name], pending.get(name)
+            if sent:
+                sent = sent._replace(typed=[line[:TYPED_LENGTH] for line in sent.typed[-TYPED_LINES:]])
+            seat.sent = sent._asdict() if sent else {}
+            seat.missing = record.rules.missing(record.state, name, record.sheet(name).orders)
+
+    def touch(self) -> None:
+        """Tell everyone who watches. Never for a change that is a secret: that is `SeatRow.revision`."""
+        assert self.tx.writes
+        self.row.revision += 1
+
+    def log(self, kind: str, text: str, key: str | None = None) -> LogEntry:
+        """Add to the public log. In an anonymous game the text must name no player."""
+        entry = LogEntry(game_id=self.row.id, at=self.tx.now, phase=self.row.phase, kind=kind, text=text, key=key)
+        self.tx.db.add(entry)
+        self.touch()
+        self.tx.emit(Logged(self, entry))
+        return entry
+
+    def require_playing(self, phase: str | None = None) -> None:
+        row = self.row
+        if row.status != PLAYING:
+            raise Conflict("The game has not started." if row.status == OPEN else f"The game is over. {row.reason}")
+        if phase is not None and phase.upper() != row.phase:
+            raise Conflict(f"That was meant for {quoted(phase)}, but the game is at {row.phase_title} ({row.phase}).")
+
+
+def find(tx: Tx, game_id: str) -> Hosted:
+    """Any game, with no check of who asks. In a transaction that writes, this locks it."""
+    if game_id not in tx.games:
+        game = select(GameRow).where(GameRow.id == game_id).execution_options(populate_existing=tx.writes)
+        row = None
+        if re.fullmatch("[0-9a-z]{1,32}", game_id):
+            row = tx.db.scalar(game.with_for_update(key_share=True) if tx.writes else game)
+        if row is None:
+            raise NotFound(_NO_GAME)
+        seats = select(SeatRow).where(SeatRow.game_id == game_id).order_by(SeatRow.number)
+        tx.games[game_id] = Hosted(tx, row, tx.db.scalars(seats.execution_options(populate_existing=tx.writes)))
+    return tx.games[game_id]
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A game and somebody who may look at it."""
+
+    hosted: Hosted
+    player: Player | None
+
+    @property
+    def place(self) -> SeatRow | None:
+        """The row that the visitor holds, which before the start need not be the seat that he will play."""
+        return self.hosted.seat_of(self.player)
+
+    @property
+    def seat(self) -> str | None:
+        place = self.place
+        return place.name if place and self.hosted.row.status in (PLAYING, OVER) else None
+
+    @property
+    def is_host(self) -> bool:
+        return self.player is not None and self.player.id == self.hosted.row.host_id
+
+    @property
+    def version(self) -> str:
+        """Changes when, and only when, something changes that the visitor may know."""
+        place = self.place
+        return version(self.hosted.row.revision, place.revision if place else 0)
+
+    def view(self, phase: str | None = None, *, after: str | None = None, public: bool = False) -> View:
+        return self.hosted.view(None if public else self.seat, phase, after=after)
+
+    def require_seat(self) -> SeatRow:
+        if (place := self.place) is None:
+            raise Forbidden("You have no seat in this game.")
+        return place
+
+    def require_host(self) -> None:
+        if not self.is_host:
+            raise Forbidden("Only the game's host may do that.")
+
+
+def version(public: int, private: int) -> str:
+    return f"{public}.{private}"
+
+
+def visit(tx: Tx, game_id: str, player: Player | None) -> Visit:
+    """A game, for its players and its host; for others too if it has spectators, or is listed and not yet full."""
+    found = Visit(find(tx, game_id), player)
+    row = found.hosted.row
+    if not (found.place or found.is_host or row.spectators or (row.listed and row.status == OPEN)):
+        raise NotFound(_NO_GAME)
+    return found

@@ -1,0 +1,1 @@
+"""Alembic's revisions. The server applies them as it starts."""

@@ -1,0 +1,63 @@
+"""What a seat does in a phase: orders, ready and votes. Each names its phase, so none lands in the next by mistake."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from detente.engine.orders.votes import Resign, Vote
+from detente.host import phases
+from detente.host.events import OrdersReceived, ReadyChanged
+from detente.host.hosted import Hosted, Visit
+from detente.host.models import SeatRow
+from detente.present.receipt import Receipt
+
+VoteKind = Literal["draw", "concede", "resign", "none"]
+
+
+def submit(visit: Visit, phase: str, orders: str | Iterable[str], *, replace: bool = False) -> Receipt:
+    """Add to and amend the seat's orders or, with `replace`, start them afresh. It leaves `ready` as it is."""
+    hosted, seat = visit.hosted, visit.require_seat()
+    hosted.require_playing(phase)
+    receipt = write(hosted, seat, orders, replace=replace)
+    hosted.tx.emit(OrdersReceived(hosted, seat.name, receipt))
+    return receipt
+
+
+def write(hosted: Hosted, seat: SeatRow, orders: str | Iterable[str], *, replace: bool) -> Receipt:
+    record = hosted.record(seat.name)
+    lines = record.submit(seat.name, orders, replace=replace)
+    hosted.keep_orders(record, seat.name)
+    seat.revision += 1
+    return Receipt(record.sheet(seat.name), lines)
+
+
+def set_ready(visit: Visit, phase: str, ready: bool = True) -> bool:
+    """Returns whether that resolved the phase."""
+    hosted, seat = visit.hosted, visit.require_seat()
+    hosted.require_playing(phase)
+    if seat.ready != ready:
+        mark_ready(hosted, seat, ready)
+        hosted.tx.emit(ReadyChanged(hosted, seat.name, ready))
+    return phases.settle(hosted)
+
+
+def mark_ready(hosted: Hosted, seat: SeatRow, ready: bool) -> None:
+    seat.ready = ready
+    seat.revision += 1
+    # A seat that is not awaited has nothing to be ready with but a vote.
+    if seat.awaited and not hosted.row.fog:
+        hosted.touch()
+
+
+def vote(visit: Visit, phase: str, kind: VoteKind, seats: Sequence[str] = ()) -> Receipt:
+    """Put one secret vote in place of the seat's others. To resign is to be ready, and ends a game of two at once."""
+    hosted, seat = visit.hosted, visit.require_seat()
+    hosted.require_playing(phase)
+    named = ", ".join(hosted.seat(name).name for name in seats if kind in ("draw", "concede"))
+    lines = [f"CANCEL {old}" for old in hosted.record(seat.name).sheet(seat.name).all(Vote)]
+    receipt = submit(visit, phase, lines if kind == "none" else [*lines, f"{kind.upper()} {named}".strip()])
+    if str(Resign()) in receipt.orders:
+        if len(hosted.seats) == 2:
+            phases.resolve(hosted)
+        else:
+            set_ready(visit, phase)
+    return receipt

@@ -1,0 +1,131 @@
+"""Players, and the tokens by which they are known. There are no passwords."""
+
+import hashlib
+import hmac
+import secrets
+from datetime import timedelta
+from enum import StrEnum
+
+from sqlalchemy import delete, or_, select
+
+from detente.engine.errors import InputError
+from detente.engine.wording import quoted
+from detente.host.core import Tx
+from detente.host.errors import Forbidden, NotFound
+from detente.host.models import Player, Token
+
+MAX_NAME = 40
+#: Without the letters that are misread.
+_ID_LETTERS = "23456789abcdefghjkmnpqrstuvwxyz"
+
+
+class Kind(StrEnum):
+    SESSION = "session"
+    BEARER = "bearer"
+    #: The private link for other devices. It works until it is replaced.
+    DEVICE = "device"
+    #: A link that works once.
+    SIGN_IN = "sign-in"
+
+
+def new_id() -> str:
+    """Some 69 random bits, so that an unlisted game cannot be found by guessing."""
+    return "".join(secrets.choice(_ID_LETTERS) for _ in range(14))
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def digest(secret: str) -> str:
+    """A fast hash will do, since a secret is 192 random bits."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def clean_name(typed: str, what: str = "A player's name", most: int = MAX_NAME) -> str:
+    name = " ".join(typed.split())
+    # Persian, Indic scripts and emoji need the joiners.
+    letters = name.replace("\u200c", "").replace("\u200d", "").strip()
+    if not letters or len(name) > most or not letters.isprintable():
+        raise InputError(f"{what} has 1 to {most} printable characters, which {quoted(typed)} does not.")
+    return name
+
+
+def create(tx: Tx, name: str) -> Player:
+    player = Player(id=new_id(), name=clean_name(name), created_at=tx.now)
+    tx.db.add(player)
+    tx.db.flush()
+    return player
+
+
+def find(tx: Tx, player_id: str) -> Player:
+    player = tx.db.get(Player, player_id)
+    if player is None:
+        raise NotFound("There is no such player.")
+    return player
+
+
+def rename(tx: Tx, player: Player, name: str) -> Player:
+    player = find(tx, player.id)
+    player.name = clean_name(name)
+    return player
+
+
+def issue(tx: Tx, player: Player, kind: Kind, lifetime: timedelta | None = None) -> str:
+    """A new token. This is the only time that it can be read."""
+    secret = new_secret()
+    expires_at = None if lifetime is None else tx.now + lifetime
+    tx.db.add(Token(hash=digest(secret), player_id=player.id, kind=kind, expires_at=expires_at))
+    return secret
+
+
+def identify(tx: Tx, secret: str, *kinds: Kind) -> Player | None:
+    alive = or_(Token.expires_at.is_(None), Token.expires_at > tx.now)
+    return tx.db.scalar(select(Player).join(Token).where(Token.hash == digest(secret), Token.kind.in_(kinds), alive))
+
+
+def has(tx: Tx, player: Player, kind: Kind) -> bool:
+    return tx.db.scalar(select(Token.hash).where(Token.player_id == player.id, Token.kind == kind).limit(1)) is not None
+
+
+def revoke(tx: Tx, player: Player, *kinds: Kind, keep: str = "") -> None:
+    tx.db.execute(delete(Token).where(Token.player_id == player.id, Token.kind.in_(kinds), Token.hash != digest(keep)))
+
+
+def forget(tx: Tx, secret: str) -> None:
+    tx.db.execute(delete(Token).where(Token.hash == digest(secret)))
+
+
+def replace_device_token(tx: Tx, player: Player, keep: str = "") -> str:
+    """Whoever had the old link may have signed in with it, so every token but `keep` ends with it."""
+    if has(tx, player, Kind.DEVICE):
+        revoke(tx, player, *Kind, keep=keep)
+    return issue(tx, player, Kind.DEVICE)
+
+
+def sign_in_link(tx: Tx, player: Player, lifetime: timedelta = timedelta(hours=1)) -> str:
+    """A link that signs a browser in once. It replaces any earlier one."""
+    revoke(tx, player, Kind.SIGN_IN)
+    return link(tx.host.settings.url, "signin", issue(tx, player, Kind.SIGN_IN, lifetime))
+
+
+def redeem(tx: Tx, secret: str) -> Player:
+    """The player of a device link or a sign-in link, which is used up."""
+    player = identify(tx, secret, Kind.DEVICE)
+    if player is None and (player := identify(tx, secret, Kind.SIGN_IN)):
+        used = tx.db.scalar(delete(Token).where(Token.hash == digest(secret)).returning(Token.hash))
+        player = player if used else None
+    if player is None:
+        raise NotFound("This link has been used, replaced or has expired.")
+    return player
+
+
+def link(base: str, page: str, secret: str) -> str:
+    """A browser never sends what follows the #, so no log and no proxy sees the secret."""
+    return f"{base}/{page}#{secret}"
+
+
+def require_creator(tx: Tx, key: str | None) -> None:
+    wanted = tx.host.settings.creation_key
+    if wanted and not hmac.compare_digest(digest(key or ""), digest(wanted)):
+        raise Forbidden("On this server, creating a game takes the creation key. Ask whoever runs it.")

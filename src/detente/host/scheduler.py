@@ -1,0 +1,150 @@
+"""What happens with nobody asking: deadlines, bots and listeners' ticks. Every server process runs one."""
+
+import logging
+import multiprocessing
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from datetime import timedelta
+from functools import partial
+
+from sqlalchemy import delete, select, update
+
+from detente.host import phases, thinking
+from detente.host.core import Host, Tx
+from detente.host.hosted import find
+from detente.host.models import GameRow, Pulse, Token
+
+logger = logging.getLogger("detente.host")
+
+INTERVAL = 0.5
+#: Players get as long as the server was down, up to this.
+LONGEST_RECOVERY = timedelta(hours=24)
+#: A game that fails to resolve is tried again after this, so that it holds up no other.
+RETRY = timedelta(minutes=1)
+BATCH = 20
+
+
+def beat(host: Host) -> None:
+    """Note that a server runs. If none has for a while, first put off the deadlines that are past or near."""
+    limit = timedelta(seconds=host.settings.downtime_seconds)
+    with host.reading() as tx:
+        last = tx.db.scalar(select(Pulse.at))
+        if last and tx.now - last < limit / 6:
+            return
+    with host.transaction() as tx:
+        pulse = tx.db.scalars(select(Pulse).with_for_update()).one()
+        if pulse.at and tx.now - pulse.at > limit:
+            _recover(tx, tx.now - pulse.at)
+            tx.db.execute(delete(Token).where(Token.expires_at < tx.now))
+        pulse.at = host.clock()
+
+
+def _recover(tx: Tx, downtime: timedelta) -> None:
+    earliest = tx.now + max(timedelta(seconds=tx.host.settings.recovery_seconds), min(downtime, LONGEST_RECOVERY))
+    for game_id in tx.db.scalars(select(GameRow.id).where(GameRow.due_at < earliest).order_by(GameRow.id)).all():
+        hosted = find(tx, game_id)
+        if hosted.row.deadline and hosted.row.due_at and hosted.row.due_at < earliest:
+            rule = phases.deadlines(hosted)
+            phases.set_deadline(hosted, rule.on_the_hour(earliest) if rule.kind == "daily" else earliest)
+            hosted.log("downtime", "The server was down, so the deadline was put off.")
+
+
+def meet_deadlines(host: Host) -> bool:
+    """Returns whether any game was due."""
+    beat(host)
+    with host.reading() as tx:
+        due = tx.db.scalars(select(GameRow.id).where(GameRow.due_at <= tx.now).order_by(GameRow.due_at).limit(BATCH))
+        games = due.all()
+    for game_id in games:
+        try:
+            with host.transaction() as tx:
+                phases.meet_deadline(find(tx, game_id))
+        except Exception:
+            logger.exception("Game %s could not be resolved", game_id)
+            with host.transaction() as tx:
+                still_due = update(GameRow).where(GameRow.id == game_id, GameRow.due_at <= tx.now)
+                tx.db.execute(still_due.values(due_at=tx.now + RETRY))
+    return bool(games)
+
+
+def play_a_bot(host: Host, think: Callable[[thinking.Job], list[str]] = thinking.think) -> bool:
+    """Returns whether any had a decision to make. One that fails takes the defaults."""
+    if (job := thinking.claim(host)) is None:
+        return False
+    try:
+        lines = think(job)
+    except BrokenExecutor:
+        raise
+    except Exception:
+        logger.exception("The %s bot failed in game %s", job.bot, job.game_id)
+        lines = []
+    thinking.hand_in(host, job, lines)
+    return True
+
+
+def catch_up(host: Host) -> None:
+    """Do all that is due in this thread, bots included, and give each listener a tick. For scripts and tests."""
+    while meet_deadlines(host) | play_a_bot(host):
+        pass
+    for listener in host.listeners:
+        listener.tick(host)
+
+
+class Scheduler:
+    """A thread for deadlines, one for each thinking process and one for each listener, so that none delays another."""
+
+    def __init__(self, host: Host) -> None:
+        self._host, self._stopping = host, threading.Event()
+        self._threads: list[threading.Thread] = []
+        self._pool: ProcessPoolExecutor | None = None
+        self._pool_lock = threading.Lock()
+
+    @property
+    def running(self) -> bool:
+        return bool(self._threads) and all(thread.is_alive() for thread in self._threads)
+
+    def start(self) -> None:
+        host = self._host
+        beat(host)
+        self._repeat(partial(meet_deadlines, host), partial(self._stopping.wait, INTERVAL))
+        for _ in range(host.settings.bot_processes):
+            self._repeat(partial(play_a_bot, host, self._think), self._await_work)
+        for listener in host.listeners:
+            self._repeat(partial(listener.tick, host), partial(self._stopping.wait, listener.interval))
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._host.wake.set()
+        for thread in self._threads:
+            thread.join(timeout=5)
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+    def _repeat(self, work: Callable[[], bool | None], rest: Callable[[], object]) -> None:
+        def loop() -> None:
+            while not self._stopping.is_set():
+                try:
+                    if not work():
+                        rest()
+                except Exception:
+                    logger.exception("Background work failed, and will be tried again")
+                    self._stopping.wait(2)
+
+        self._threads.append(threading.Thread(target=loop, daemon=True))
+        self._threads[-1].start()
+
+    def _await_work(self) -> None:
+        if self._host.wake.wait(INTERVAL):
+            self._host.wake.clear()
+
+    def _think(self, job: thinking.Job) -> list[str]:
+        with self._pool_lock:
+            pool = self._pool = self._pool or ProcessPoolExecutor(
+                self._host.settings.bot_processes, multiprocessing.get_context("spawn"), thinking.prepare_process
+            )
+        try:
+            return pool.submit(thinking.think, job).result()
+        except BrokenExecutor:
+            self._pool = None
+            raise

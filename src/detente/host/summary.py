@@ -1,0 +1,154 @@
+"""A game's settings, seats and clock as one visitor may know them. It needs no record, so lists are cheap."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+
+from detente.host import phases, seating
+from detente.host.deadlines import Deadlines
+from detente.host.hosted import OPEN, OVER, PLAYING, Visit
+from detente.host.models import LogEntry, Player, SeatRow
+
+LOG_PAGE = 500
+
+
+class SeatInfo(BaseModel):
+    seat: str
+    power: str | None = Field(description="Its home power, once it has one.")
+    player: str | None = Field(description="Null while the game is anonymous.")
+    bot: str | None
+    taken: bool = Field(description="Before the start, only a seat that the host set shows who has it.")
+    reserved: bool = Field(description="Kept for an invitation.")
+    resigned: bool
+    awaited: bool | None = Field(description="Whether it has something to order. Null if that is a secret.")
+    ready: bool | None
+
+
+class You(BaseModel):
+    host: bool
+    joined: bool
+    seat: str | None = Field(description="Null until the game starts.")
+    preferences: list[str]
+    awaited: bool
+    ready: bool
+    missing: list[str] = Field(description="What you have yet to order.")
+
+
+class Ending(BaseModel):
+    winners: list[str]
+    reason: str
+
+
+class GameInfo(BaseModel):
+    id: str
+    name: str
+    variant: str
+    options: dict[str, Any]
+    status: str = Field(description="open, playing, over or cancelled.")
+    host: str | None
+    created_at: datetime
+    listed: bool
+    spectators: bool
+    anonymous: bool
+    press: str
+    allocation: str
+    fog: bool
+    managed: bool = Field(description="Whether it belongs to a league.")
+    deadlines: Deadlines
+    pace: str = Field(description="The deadlines in words.")
+    phase: str
+    phase_title: str
+    deadline: datetime | None
+    grace_until: datetime | None
+    paused: bool
+    result: Ending | None
+    seats: list[SeatInfo]
+    entrants: list[str] = Field(description="Before the start: who has joined, as far as names are shown.")
+    joined: int
+    free: int = Field(description="Seats that can still be joined.")
+    you: You
+    version: str = Field(description="Changes whenever something does that you may know.")
+
+
+class LogLine(BaseModel):
+    at: datetime
+    phase: str
+    kind: str
+    text: str
+
+
+def game(visit: Visit) -> GameInfo:
+    hosted, row, place = visit.hosted, visit.hosted.row, visit.place
+    host = hosted.tx.db.get(Player, row.host_id) if row.host_id and hosted.shows_names else None
+    rule, is_open = phases.deadlines(hosted), row.status == OPEN
+    holders = [hosted.holder(seat) for seat in hosted.seats.values() if is_open]
+    return GameInfo(
+        id=row.id,
+        name=row.name,
+        variant=row.variant,
+        options=row.header["options"],
+        status=row.status,
+        host=host.name if host else None,
+        created_at=row.created_at,
+        listed=row.listed,
+        spectators=row.spectators,
+        anonymous=row.anonymous,
+        press=row.press,
+        allocation=row.allocation,
+        fog=row.fog,
+        managed=row.managed,
+        deadlines=rule,
+        pace=str(rule),
+        phase=row.phase,
+        phase_title=row.phase_title,
+        deadline=None if row.paused_at else row.deadline,
+        grace_until=row.due_at if phases.in_grace(hosted) else None,
+        paused=row.paused_at is not None,
+        result=Ending(winners=row.winners, reason=row.reason) if row.status == OVER else None,
+        seats=[_seat(visit, seat, own=seat is place) for seat in hosted.seats.values()],
+        entrants=sorted(filter(None, holders), key=str.casefold),
+        joined=sum(seat.taken for seat in hosted.seats.values()),
+        free=len(seating.free_seats(hosted)) if is_open else 0,
+        you=You(
+            host=visit.is_host,
+            joined=place is not None,
+            seat=visit.seat,
+            preferences=place.preferences if place else [],
+            awaited=bool(place and place.awaited),
+            ready=bool(place and place.ready),
+            missing=place.missing if place else [],
+        ),
+        version=visit.version,
+    )
+
+
+def _seat(visit: Visit, seat: SeatRow, *, own: bool) -> SeatInfo:
+    hosted = visit.hosted
+    settled = seat.pinned or hosted.row.status in (PLAYING, OVER)
+    known = own or not hosted.row.fog
+    if hosted.row.status != PLAYING:
+        # Before the start, even a null would show which row is the visitor's.
+        known = True
+    return SeatInfo(
+        seat=seat.name,
+        power=seat.power,
+        player=seat.player.name if seat.player and settled and hosted.shows_names else None,
+        bot=seat.bot if settled else None,
+        taken=seat.taken and settled,
+        reserved=settled and not seat.taken,
+        resigned=seat.resigned,
+        awaited=seat.awaited if known else None,
+        ready=(seat.ready and seat.awaited) if known else None,
+    )
+
+
+def log(visit: Visit, after: int = 0) -> list[LogLine]:
+    """A page of the public log, oldest first, without the first `after` entries."""
+    query = select(LogEntry).where(LogEntry.game_id == visit.hosted.row.id).order_by(LogEntry.id)
+    return [log_line(entry) for entry in visit.hosted.tx.db.scalars(query.offset(after).limit(LOG_PAGE))]
+
+
+def log_line(entry: LogEntry) -> LogLine:
+    return LogLine(at=entry.at, phase=entry.phase, kind=entry.kind, text=entry.text)

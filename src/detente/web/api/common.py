@@ -1,0 +1,29 @@
+"""What the API's routes share."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import BaseModel, ConfigDict, Field
+
+from detente.web.problems import Problem
+
+Skip = Annotated[int, Query(ge=0, le=1_000_000, description="How many to leave out from the start.")]
+Name = Annotated[str, Field(max_length=40)]
+Secret = Annotated[str, Field(max_length=200, description="What follows the # in the link.")]
+
+
+class Body(BaseModel):
+    """A request's body. A misspelt key is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Link(BaseModel):
+    url: str = Field(description="It is shown only this once.")
+    token: str
+    local_only: bool = Field(description="Whether the address works on the server's machine only.")
+
+
+def api_router(tag: str) -> APIRouter:
+    refused = {"model": Problem, "description": "Refused, with the reason."}
+    return APIRouter(prefix="/api", tags=[tag], responses={"4XX": refused, 503: refused})

@@ -1,0 +1,138 @@
+"""What a seat sends: orders, ready, votes and press."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from detente.host import orders, press, summary
+from detente.host.acts import KEY_PATTERN
+from detente.host.hosted import visit
+from detente.host.models import Message
+from detente.host.summary import GameInfo
+from detente.present.receipt import Receipt
+from detente.web.api.common import Body, Name, Skip, api_router
+from detente.web.security import Anyone, Me, TheHost
+from detente.web.security_limits import PRESS, limited
+
+router = api_router("play")
+
+Phase = Annotated[str, Field(max_length=20, description="The phase that it is meant for. Any other gives 409.")]
+
+
+class Submission(Body):
+    phase: Phase
+    orders: str | list[str] = Field(description="As typed. CANCEL and an order withdraws it, and CLEAR all.")
+    replace: bool = Field(default=False, description="Start afresh, instead of adding and amending.")
+    ready: bool | None = Field(default=None, description="Set ready too. If a line is refused, true counts as false.")
+
+
+class Readiness(Body):
+    phase: Phase
+    ready: bool = True
+
+
+class Ballot(Body):
+    phase: Phase
+    vote: orders.VoteKind
+    seats: list[Name] = Field(default=[], max_length=64, description="Who shares the draw, or is conceded to.")
+
+
+class NewMessage(Body):
+    text: str = Field(max_length=press.MAX_LENGTH)
+    to: list[Name] = Field(default=[], max_length=64, description="Seats. With none, it is public.")
+    key: str | None = Field(default=None, pattern=KEY_PATTERN, description="A repeat with this key sends nothing.")
+
+
+class LineNote(BaseModel):
+    line: str
+    message: str
+
+
+class RefusedLine(LineNote):
+    candidates: list[str] = Field(description="What an ambiguous line could mean.")
+
+
+class ReceiptInfo(BaseModel):
+    seat: str
+    phase: str
+    read: list[str] = Field(description="All the seat's orders that now stand, in canonical form.")
+    refused: list[RefusedLine]
+    warnings: list[LineNote]
+    missing: list[str]
+    text: str
+
+
+class Submitted(ReceiptInfo):
+    game: GameInfo = Field(description="Afterwards. Its phase is another if this resolved it.")
+
+
+class MessageInfo(BaseModel):
+    number: int = Field(description="Its place among the messages that you may read, from 1.")
+    sender: str
+    to: list[str]
+    text: str
+    phase: str
+    at: datetime
+
+
+def receipt_info(receipt: Receipt) -> ReceiptInfo:
+    return ReceiptInfo(**receipt.to_json(), text=str(receipt))
+
+
+def _message(number: int, message: Message) -> MessageInfo:
+    return MessageInfo(
+        number=number,
+        sender=message.sender,
+        to=message.recipients,
+        text=message.text,
+        phase=message.phase,
+        at=message.sent_at,
+    )
+
+
+@router.post("/games/{game_id}/orders")
+def submit_orders(game_id: str, body: Submission, host: TheHost, me: Me) -> Submitted:
+    """Save orders. Each line is accepted or refused on its own, and all can be changed until the phase resolves."""
+    with host.transaction() as tx:
+        here = visit(tx, game_id, me)
+        receipt = orders.submit(here, body.phase, body.orders, replace=body.replace)
+        if body.ready is not None:
+            orders.set_ready(here, body.phase, body.ready and receipt.ok)
+        game = summary.game(here)
+    return Submitted(**dict(receipt_info(receipt)), game=game)
+
+
+@router.post("/games/{game_id}/ready")
+def set_ready(game_id: str, body: Readiness, host: TheHost, me: Me) -> GameInfo:
+    """The phase resolves once all who have something to order are ready."""
+    with host.transaction() as tx:
+        here = visit(tx, game_id, me)
+        orders.set_ready(here, body.phase, body.ready)
+        return summary.game(here)
+
+
+@router.post("/games/{game_id}/vote")
+def cast_vote(game_id: str, body: Ballot, host: TheHost, me: Me) -> Submitted:
+    """Vote in secret for a draw or a concession, resign, or withdraw your vote. A vote lapses with the phase."""
+    with host.transaction() as tx:
+        here = visit(tx, game_id, me)
+        receipt = orders.vote(here, body.phase, body.vote, body.seats)
+        return Submitted(**dict(receipt_info(receipt)), game=summary.game(here))
+
+
+@router.get("/games/{game_id}/press")
+def read_press(game_id: str, host: TheHost, player: Anyone, after: Skip = 0) -> list[MessageInfo]:
+    """The messages that you may read, 500 at a time, the oldest first."""
+    with host.reading() as tx:
+        messages = press.read(visit(tx, game_id, player), after)
+        return [_message(number, message) for number, message in enumerate(messages, after + 1)]
+
+
+@router.post("/games/{game_id}/press", status_code=201, dependencies=[limited(PRESS)])
+def send_press(game_id: str, body: NewMessage, host: TheHost, me: Me) -> MessageInfo:
+    """Write to everyone, to one seat or to a group."""
+    with host.transaction() as tx:
+        here = visit(tx, game_id, me)
+        message = press.send(here, body.text, body.to, body.key)
+        return _message(press.position(here, message), message)

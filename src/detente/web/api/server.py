@@ -1,0 +1,74 @@
+"""The server itself, and what it offers."""
+
+from typing import Any
+
+from fastapi import Request
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+
+from detente.engine.version import VERSION
+from detente.host import offer, seating
+from detente.host.errors import StorageError
+from detente.host.models import Pulse
+from detente.web.api.common import Body, api_router
+from detente.web.security import TheHost, base_url
+
+router = api_router("server")
+
+
+class Health(BaseModel):
+    status: str
+    version: str
+
+
+class ServerInfo(BaseModel):
+    version: str
+    url: str
+    local_only: bool
+    needs_creation_key: bool
+    bots: list[str]
+    variants: list[offer.VariantInfo]
+
+
+class Choice(Body):
+    variant: str = Field(max_length=200)
+    options: dict[str, Any] = Field(default={}, max_length=40)
+
+
+class Rules(BaseModel):
+    markdown: str
+
+
+@router.get("/health")
+def health(request: Request, host: TheHost) -> Health:
+    """200 if the database answers and the scheduler runs, or else 503."""
+    with host.reading() as tx:
+        tx.db.scalar(select(Pulse.at))
+    if request.app.state.scheduler and not request.app.state.scheduler.running:
+        raise StorageError("The scheduler has stopped.")
+    return Health(status="ok", version=VERSION)
+
+
+@router.get("/server")
+def server_info(request: Request, host: TheHost) -> ServerInfo:
+    """The variants and bots on offer."""
+    return ServerInfo(
+        version=VERSION,
+        url=base_url(request),
+        local_only=host.settings.local_only,
+        needs_creation_key=bool(host.settings.creation_key),
+        bots=seating.bot_names(),
+        variants=offer.variants(),
+    )
+
+
+@router.post("/variants/check")
+def check_variant(choice: Choice) -> offer.Combination:
+    """The seats and options of a combination, or why it cannot be played. It changes nothing."""
+    return offer.combination(choice.variant, choice.options)
+
+
+@router.get("/variants/{name}/rules")
+def variant_rules(name: str) -> Rules:
+    """One variant's rules."""
+    return Rules(markdown=offer.manual(name))

@@ -1,0 +1,121 @@
+"""Looking at a game: views, maps, reports, the chart, the download and the sandbox."""
+
+from typing import Annotated, Any
+
+from fastapi import Query, Response
+from fastapi.responses import PlainTextResponse
+from pydantic import Field
+
+from detente.engine import gamefile
+from detente.host import showing, whatif
+from detente.host.core import Host
+from detente.host.hosted import visit
+from detente.host.models import Player
+from detente.view import View
+from detente.web.api.common import Body, Name, api_router
+from detente.web.api.play import ReceiptInfo, receipt_info
+from detente.web.security import Anyone, TheHost
+from detente.web.security_limits import HEAVY, limited
+
+router = api_router("views")
+
+When = Annotated[str | None, Query(max_length=20, description="While this phase was open. By default, now.")]
+Public = Annotated[bool, Query(description="As a spectator, who once the game is over sees through all fog.")]
+Pending = Annotated[bool, Query(description="Draw your own orders for the phase, not the last results.")]
+Orders = Annotated[dict[Name, list[str]], Field(max_length=64)]
+
+
+class SvgResponse(Response):
+    media_type = "image/svg+xml"
+
+
+class PngResponse(Response):
+    media_type = "image/png"
+
+
+class WhatIf(Body):
+    phase: str | None = Field(default=None, max_length=20, description="Where to start. By default, now.")
+    public: bool = False
+    turns: list[Orders] = Field(default=[], max_length=whatif.MAX_TURNS, description="Each maps seats to orders.")
+    pending: Orders = Field(default={}, description="Orders after those turns, to be read but not resolved.")
+    seat: Name | None = Field(default=None, description="Draw the map for this seat, with its pending orders.")
+
+
+class Tried(showing.Board):
+    phase: str
+    desks: dict[str, showing.Desk] = Field(description="For each seat.")
+    receipts: list[list[ReceiptInfo]] = Field(description="For each turn, and last for the pending orders.")
+    svg: str
+
+
+def _view(host: Host, game_id: str, player: Player | None, phase: str | None, public: bool) -> View:
+    with host.reading() as tx:
+        return visit(tx, game_id, player).view(phase, public=public)
+
+
+@router.get("/games/{game_id}/view")
+def game_view(
+    game_id: str, host: TheHost, player: Anyone, phase: When = None, public: Public = False
+) -> showing.ViewInfo:
+    """The position as you know it, the results that led to it, and your orders and choices."""
+    with host.reading() as tx:
+        return showing.view(visit(tx, game_id, player), phase, public=public)
+
+
+@router.get("/games/{game_id}/report", response_class=PlainTextResponse)
+def game_report(game_id: str, host: TheHost, player: Anyone, phase: When = None, public: Public = False) -> str:
+    """The same view as text."""
+    return _view(host, game_id, player, phase, public).report
+
+
+@router.get("/games/{game_id}/map.svg", response_class=SvgResponse)
+def map_svg(
+    game_id: str, host: TheHost, player: Anyone, phase: When = None, public: Public = False, pending: Pending = False
+) -> Response:
+    """The same view as a map."""
+    return SvgResponse(_view(host, game_id, player, phase, public).svg(pending=pending))
+
+
+@router.get("/games/{game_id}/map.png", response_class=PngResponse, dependencies=[limited(HEAVY)])
+def map_png(
+    game_id: str,
+    host: TheHost,
+    player: Anyone,
+    phase: When = None,
+    public: Public = False,
+    pending: Pending = False,
+    width: Annotated[int, Query(ge=200, le=2400)] = 1200,
+) -> Response:
+    """The map as a picture."""
+    return PngResponse(_view(host, game_id, player, phase, public).png(pending=pending, width=width))
+
+
+@router.get("/games/{game_id}/centers")
+def centre_history(game_id: str, host: TheHost, player: Anyone) -> list[showing.YearInfo]:
+    """The count of centres year by year, as far as you know it."""
+    with host.reading() as tx:
+        return showing.centres(visit(tx, game_id, player))
+
+
+@router.get("/games/{game_id}/download", response_model=dict[str, Any], dependencies=[limited(HEAVY)])
+def download(game_id: str, host: TheHost, player: Anyone) -> Response:
+    """The game file once the game is over. Until then, a file of your own views."""
+    with host.reading() as tx:
+        content = showing.download(visit(tx, game_id, player))
+    name = f"{game_id}-views.json" if content["format"] == showing.VIEWS_FORMAT else f"{game_id}.json"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response((gamefile.dumps(content) + "\n").encode(errors="replace"), 200, headers, "application/json")
+
+
+@router.post("/games/{game_id}/sandbox", dependencies=[limited(HEAVY)])
+def sandbox(game_id: str, body: WhatIf, host: TheHost, player: Anyone) -> Tried:
+    """Play on from a position that you know, ordering for every seat. It changes nothing."""
+    game, receipts = whatif.play(_view(host, game_id, player, body.phase, body.public), body.turns, body.pending)
+    whole = game.view()
+    return Tried(
+        **dict(showing.board(whole)),
+        phase=game.phase,
+        desks={seat: showing.desk(game.view(seat)) for seat in game.seats},
+        receipts=[[receipt_info(receipt) for receipt in turn] for turn in receipts],
+        svg=game.view(body.seat).svg(pending=True) if body.seat else whole.svg(),
+    )

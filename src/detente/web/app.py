@@ -1,0 +1,49 @@
+"""The web application: the API, and the features that are built beside it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from fastapi.concurrency import run_in_threadpool
+
+from detente.engine.version import VERSION
+from detente.host.core import Host
+from detente.host.scheduler import Scheduler
+from detente.web import api, pages, post, problems, seasons
+from detente.web.security_guard import Guard
+from detente.web.security_limits import Limiter
+
+#: Each has an `install(app, host)`, which adds its routes and its listeners.
+FEATURES = (pages, seasons, post)
+
+
+def create_app(host: Host, *, background: bool = True) -> FastAPI:
+    """Without `background`, deadlines, bots and ticks wait for `scheduler.catch_up`."""
+    scheduler = Scheduler(host) if background else None
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        if scheduler:
+            await run_in_threadpool(scheduler.start)
+        yield
+        if scheduler:
+            await run_in_threadpool(scheduler.stop)
+
+    app = FastAPI(
+        title="Detente",
+        version=VERSION,
+        summary="Host and play Diplomacy and its variants.",
+        lifespan=lifespan,
+        # FastAPI's documentation pages load scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.host, app.state.scheduler = host, scheduler
+    app.state.limiter = Limiter(host.settings.rate_factor)
+    app.add_middleware(Guard, settings=host.settings, limiter=app.state.limiter)
+    problems.install(app)
+    api.install(app, host)
+    for feature in FEATURES:
+        feature.install(app, host)
+    return app

@@ -1,0 +1,9 @@
+"""The pages for browsers."""
+
+from fastapi import FastAPI
+
+from detente.host.core import Host
+
+
+def install(app: FastAPI, host: Host) -> None:
+    pass

@@ -1,0 +1,50 @@
+"""Running the application under Uvicorn."""
+
+import errno
+import logging
+import socket
+from types import FrameType
+
+import uvicorn
+from fastapi import FastAPI
+
+from detente.engine.errors import SetupError
+from detente.host.settings import Settings
+
+
+def listen(settings: Settings) -> socket.socket:
+    """Bound here, so that a failure gets a plain message and port 0 a number."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family, backlog=1024)
+    except (OSError, UnicodeError, TypeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise SetupError(f"Port {settings.port} is in use. Choose another with --port.") from None
+        why = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise SetupError(f"Cannot listen on {settings.host}, port {settings.port}: {why}.") from None
+    # Connections inherit it. Without it, each answer waits some 40 ms between its headers and its body.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def run(app: FastAPI, settings: Settings, listener: socket.socket, *, access_log: bool) -> None:
+    class Server(uvicorn.Server):
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            app.state.watch.closing = True
+            super().handle_exit(sig, frame)
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("detente").setLevel(logging.INFO)
+    if access_log:
+        logging.getLogger("uvicorn.access").setLevel(logging.INFO)
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=access_log,
+        server_header=False,
+        forwarded_allow_ips=settings.trusted_proxies,
+        timeout_keep_alive=30,
+        timeout_graceful_shutdown=10,
+        ws="none",
+    )
+    Server(config).run([listener])
