@@ -48,6 +48,10 @@ def test_surnames_first_and_in_a_column_of_their_own():
     assert read_roster("Surname,First name\nLee,Ann\nRoy,Bob\n") == ["Ann Lee", "Bob Roy"]
 
 
+def test_under_a_lone_heading_a_line_is_one_name():
+    assert read_roster('Name\n"Ann\nLee"\nBob\tRoy\nCat; Jr\nD\u200ban\n') == ["Ann Lee", "Bob Roy", "Cat; Jr", "Dan"]
+
+
 def test_numbers_and_divisions_give_the_places():
     lines = [f"{name},{place // 8 + 1},{place % 8 + 1}" for place, name in enumerate(FIRST + SECOND)]
     assert read_roster("\n".join(["Name,Division,Number", *reversed(lines)])) == FIRST + SECOND

@@ -17,7 +17,9 @@ _INITIALS = {power[0].lower(): power for power in POWERS}
 
 
 def read_name(typed: str, what: str = "A name") -> str:
-    name = " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", typed[: 10 * MAX_NAME])).split())
+    # Invisible marks come with pasted text, and would let two names look the same.
+    visible = "".join(char for char in typed[:MAX_TEXT] if unicodedata.category(char) != "Cf")
+    name = " ".join(unicodedata.normalize("NFC", visible).split())
     if not 0 < len(name) <= MAX_NAME or not name.isprintable():
         raise LeagueError(f"{what} has 1 to {MAX_NAME} printable characters, which {quoted(typed)} does not.")
     return name

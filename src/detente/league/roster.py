@@ -43,7 +43,7 @@ def read_roster(source: str | bytes) -> list[str]:
     try:
         lines = [line.strip(" \ufeff") for line in lines_of(source)]
         lines = [line for line in lines if not re.fullmatch(r'(?i)"?sep=."?', line)]
-        return read_names(_from_table(lines) or _from_lines(lines))
+        return read_names(_from_table(lines) or _from_lines(_one_column(lines)))
     except (InputError, csv.Error) as error:
         raise LeagueError(f"Cannot read the players. {str(error).replace('submission', 'list')}") from None
 
@@ -101,6 +101,14 @@ def _in_divisions(entries: list[tuple[int, str]]) -> list[str]:
     if 0 < len(first) < len(entries) and len(first) != PLACES:
         raise LeagueError(f"A division has {PLACES} players, and the list puts {len(first)} in Division 1.")
     return first + [name for division, name in entries if division != 1]
+
+
+def _one_column(lines: list[str]) -> list[str]:
+    """Under a lone heading such as Name, each line is one cell, whatever marks it holds."""
+    if not lines or ":" in lines[0] or not _headings([lines[0].strip('"')]):
+        return lines
+    cells = (" ".join(row[0].split()).strip(_DELIMITERS) for row in _rows(lines, "\x1f") if row)
+    return ['"' + cell.replace('"', '""') + '"' for cell in cells]
 
 
 def _from_lines(lines: list[str]) -> list[str]:
