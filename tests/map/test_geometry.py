@@ -4,7 +4,7 @@ import json
 import math
 import re
 from importlib.resources import files
-from itertools import combinations
+from itertools import accumulate, combinations
 
 import pytest
 import resvg_py
@@ -12,6 +12,7 @@ import shapely
 from shapely import LinearRing, LineString, Point, Polygon
 
 from detente.board import STANDARD
+from detente.present.map.geometry import compact
 
 DATA = files("detente") / "present" / "map" / "data"
 GEOMETRY = json.loads((DATA / "geometry.json").read_bytes())
@@ -59,7 +60,7 @@ def pieces(code):
 
 
 def test_the_file_is_small_and_its_paths_are_plain():
-    assert len((DATA / "geometry.json").read_bytes()) < 110_000
+    assert len((DATA / "geometry.json").read_bytes()) < 140_000
     pair = r"\d+(\.\d)? \d+(\.\d)?"
     for path in [*(entry["path"] for entry in PROVINCES.values()), *GEOMETRY["scenery"].values()]:
         assert re.fullmatch(f"(M{pair}(L{pair})+Z)+", path)
@@ -146,6 +147,21 @@ def test_pieces_lie_in_their_province(code):
     for name, piece in pieces(code).items():
         assert shape.contains(piece.centroid), name
         assert (shape if name in ("label", "centre") or code in STANDARD.seas else shore).contains(piece), name
+
+
+def test_spare_spots_lie_in_their_province():
+    for code, entry in PROVINCES.items():
+        spares = [box(spot, LABEL) for spot in entry["spare_labels"]]
+        spares += [box(spot, MARK) for spot in entry.get("spare_centres", ())]
+        assert shapely.contains(SHAPES[code].buffer(0.1), spares).all(), code
+
+
+def test_the_compact_outline_is_the_same_shape():
+    for code, entry in PROVINCES.items():
+        for ring, relative in zip(entry["path"].split("Z")[:-1], compact(entry["path"]).split("z")[:-1], strict=True):
+            numbers = list(map(float, re.findall(r"-?[\d.]+", relative)))
+            walked = zip(accumulate(numbers[::2]), accumulate(numbers[1::2]), strict=True)
+            assert [(round(x, 1), round(y, 1)) for x, y in walked] == points(ring), code
 
 
 def test_no_pieces_overlap():

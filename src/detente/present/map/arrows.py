@@ -1,7 +1,7 @@
 """The orders. A failure is always dashed and carries a red sign, so that colour alone never tells."""
 
 from collections.abc import Sequence
-from math import dist
+from math import dist, hypot
 
 from detente.board import STANDARD
 from detente.engine.events import Why
@@ -55,20 +55,20 @@ class Arrows:
 
     def _convoy(self, move: Action) -> Sequence[Action]:
         """The shortest chain of fleets known to have been ordered to carry a move, if it went by sea."""
-        board = (self.canvas.picture.scene.before if move.reason else None) or self.canvas.view
+        board = ((move.reason and self.canvas.picture.scene.before) or self.canvas.view).board
         fleets = {
             one.origin: one
             for one in self.actions
             if one.verb == "C" and (one.aided, one.target) == (move.origin, move.target) and one.piece
         }
-        if not fleets or move.origin not in board.board.provinces:
+        if not fleets or move.origin not in board.provinces:
             return ()
-        overland = move.target in board.board.army.get(move.origin, ())
+        overland = move.target in board.army.get(move.origin, ())
         if overland and not move.via and all(fleet.power != move.power for fleet in fleets.values()):
             return ()
-        afloat = [sea for sea, fleet in fleets.items() if not fleet.failed]
-        for seas in (afloat, fleets):
-            if routes := board.board.convoy_routes(move.origin, frozenset(seas)).get(move.target):
+        afloat = frozenset(sea for sea, fleet in fleets.items() if not fleet.failed and not fleet.dislodged)
+        for seas in (afloat, frozenset(fleets)) if move.failed else (afloat,):
+            if routes := board.convoy_routes(move.origin, seas).get(move.target):
                 return [fleets[sea] for sea in min(routes, key=lambda route: (len(route), route))]
         return ()
 
@@ -82,7 +82,7 @@ class Arrows:
             return Curve.through(*points)
         between = waypoints(move.origin, move.target)
         if move.target[:3] not in STANDARD.touching[move.origin[:3]]:
-            return Curve.bowed(start, end, dist(start, end) / 8)
+            return self._clearest(start, end, ())
         if any((other.origin[:3], other.target[:3]) == (move.target[:3], move.origin[:3]) for other in self.fleets):
             # Each keeps to its right, so that opposed moves lie side by side.
             between = between or [((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)]
@@ -91,17 +91,20 @@ class Arrows:
 
     def _move(self, move: Action) -> str:
         course, colour = self.courses[move], self.canvas.liveries[move.power].colour
-        line = course.cut(self._clearance(course.points[0], 0), self._clearance(course.points[-1], 5))
+        if self._rides(move):
+            return ""
+        line = self._between_pieces(course)
         self.canvas.cover(line.points[0], 9, 9)
         self.canvas.trace(line.points)
         lane = ""
         if self.fleets[move]:
             broken = move.reason is not None and (
-                move.reason.why in _BROKEN or any(fleet.failed for fleet in self.fleets[move])
+                move.reason.why in _BROKEN or any(fleet.dislodged for fleet in self.fleets[move])
             )
             lane = lines.lane(line.cut(0, HEAD), broken)
-            self.canvas.key["broken convoy" if broken else "convoy"] = lines.lane(SAMPLE, broken)
-        self.canvas.cover(line.at(line.length - 6), 13, 13)
+            if broken:
+                self.canvas.key["broken convoy"] = lines.lane(SAMPLE, broken)
+        self.canvas.cover(line.at(line.length - 7), 16, 16)
         if move.failed:
             return lane + self._stopped(line, colour)
         self.canvas.key["move"] = lines.arrow(SAMPLE, _GREY)
@@ -109,8 +112,7 @@ class Arrows:
         return lane + lines.arrow(line, colour) + tail
 
     def _retreat(self, retreat: Action) -> str:
-        course = self._course(retreat)
-        line = course.cut(CLEAR, self._clearance(course.points[-1], 7))
+        line = self._between_pieces(self._course(retreat))
         self.canvas.trace(line.points)
         self.canvas.key["retreat"] = lines.arrow(SAMPLE, RETREAT, barbed=True)
         if retreat.failed:
@@ -123,12 +125,30 @@ class Arrows:
             line = line.cut(0, 5)
         self._signed.append(line.at(line.length - 11))
         self.canvas.cover(self._signed[-1], 15, 15)
-        self.signs.append(lines.stop(line))
+        self.signs.append(lines.stop(line, self.canvas.stamp))
         self.canvas.key["failed"] = lines.dashed(SAMPLE, _GREY) + lines.stop(SAMPLE)
         return lines.dashed(line, colour)
 
-    def _clearance(self, spot: Point, otherwise: float) -> float:
-        return CLEAR if any(dist(piece.spot, spot) < 12 for piece in self.shown) else otherwise
+    def _rides(self, move: Action) -> bool:
+        """Whether it is an air force, say, that goes with an army and needs no arrow of its own."""
+        kinds, way = self.canvas.view.rules.unit_kinds, (move.origin, move.target, move.failed)
+        return not kinds[move.kind].fights and any(
+            kinds[host.kind].fights and (host.origin, host.target, host.failed) == way for host in self.fleets
+        )
+
+    def _between_pieces(self, course: Curve, gap: float = 2) -> Curve:
+        """A line cut back to the edges of the pieces at its ends."""
+        start, end = course.points[0], course.points[-1]
+        leaving = self._reach(start, course.at(CLEAR))
+        return course.cut(leaving, max(self._reach(end, course.at(course.length - CLEAR)) + gap, 5))
+
+    def _reach(self, spot: Point, towards: Point) -> float:
+        piece = next((piece for piece in self.shown if dist(piece.spot, spot) < 12), None)
+        if not piece:
+            return 0
+        side, up, down = self.canvas.extent(piece)
+        x, y = towards[0] - spot[0], towards[1] - spot[1]
+        return hypot(x, y) / (hypot(x / side, y / (down if y > 0 else up)) or 1)
 
     # Help
 
@@ -138,7 +158,7 @@ class Arrows:
             if (move.origin[:3], move.target[:3]) == (action.aided[:3], action.target[:3]):
                 return course, ""
         course = Curve.through(anchor(action.aided), *waypoints(action.aided, action.target), anchor(action.target))
-        return course, "" if action.failed else self._supposed(course)
+        return course, self._supposed(course)
 
     def _supposed(self, course: Curve) -> str:
         line = course.cut(CLEAR, CLEAR)
@@ -150,14 +170,19 @@ class Arrows:
         start, colour, supposed = _spot(support), self.canvas.liveries[support.power].colour, ""
         if support.target:
             course, supposed = self._aided(support)
-            end = course.at(
-                max(course.length - max(CLEAR + HEAD + 8, min(course.length / 3, 60)), course.length * 0.42)
-            )
-            line = self._clearest(start, end, waypoints(support.origin, support.target)).cut(13, 0)
+            before_head = course.length - max(CLEAR + HEAD + 10, min(course.length / 3, 60))
+            end = course.at(max(before_head, self._reach(course.points[0], course.at(CLEAR)) + 5))
+            if support.aided == support.origin:
+                # A twin's support would lie along the move itself.
+                line = Curve.bowed(start, end, 18).cut(13, 0)
+            else:
+                line = self._clearest(start, end, waypoints(support.origin, support.target)).cut(13, 0)
         else:
-            held = (one.piece for one in self.actions if one.origin[:3] == support.aided[:3] and one.piece)
-            end = next((piece.spot for piece in held if piece.status is not Status.LEFT), anchor(support.aided))
-            line = self._clearest(start, end, waypoints(support.origin, support.aided)).cut(13, 20)
+            held = (one.piece for one in self.actions if one.origin[:3] == support.aided[:3] and one.verb != "B")
+            end = next(
+                (piece.spot for piece in held if piece and piece.status is not Status.LEFT), anchor(support.aided)
+            )
+            line = self._between_pieces(self._clearest(start, end, waypoints(support.origin, support.aided)), 5)
         self.canvas.trace(line.points)
         self.canvas.cover(line.points[-1], 13, 13)
         if support.reason and support.reason.why is Why.CUT:
@@ -180,7 +205,7 @@ class Arrows:
         near = [spot for spot in spots if dist(start, spot) + dist(spot, end) < length + 50]
         best, least = Curve([start, end]), 1e9
         for share in (0.12, -0.12, 0.26, -0.26):
-            curve = Curve.bowed(start, end, min(length, 160) * share)
+            curve = Curve.bowed(start, end, min(length, 260) * share)
             cost = sum(max(0, 22 - dist(point, spot)) for spot in near for point in curve.points)
             if cost < least:
                 best, least = curve, cost
@@ -190,12 +215,12 @@ class Arrows:
 
     def _carry(self, convoy: Action) -> str:
         spot = _spot(convoy)
-        drawn = placed(spot, symbols.ring(CONVOY, 21, "4 5" if convoy.failed else None))
-        self.canvas.cover(spot, 42, 42)
-        self.canvas.key["convoying"] = placed((0, 0), symbols.ring(CONVOY, 9))
-        if convoy.failed and not (convoy.reason and convoy.reason.dislodged):
+        drawn = placed(spot, symbols.ring(CONVOY, 21, "4 5" if convoy.failed or convoy.dislodged else None))
+        self.canvas.cover(spot, 46, 46)
+        self.canvas.key["convoy"] = lines.lane(SAMPLE, False) + symbols.ring(CONVOY, 8)
+        if convoy.failed and not convoy.dislodged:
             self.signs.append(placed((spot[0] + 17, spot[1] - 13), symbols.CROSS))
-        if not convoy.failed and not any(convoy in fleets for fleets in self.fleets.values()):
+        if not convoy.dislodged and not any(convoy in fleets for fleets in self.fleets.values()):
             drawn = self._supposed(Curve.through(anchor(convoy.aided), spot, anchor(convoy.target))) + drawn
         return drawn
 
@@ -203,21 +228,22 @@ class Arrows:
 
     def _in_place(self, action: Action) -> str:
         x, y = spot = _spot(action)
+        scale = action.piece.scale if action.piece else 1
         if action.verb == "D":
             if not action.reason:
                 self.signs.append(placed(spot, symbols.STRIKE_OUT))
                 self.canvas.key["remove"] = placed((0, 0), symbols.STRIKE_OUT, scale=0.7)
             return placed(spot, circle(12, fill="none"))
         if action.verb in ("B", "CONVERT") and not action.failed:
-            self.signs.append(placed((x + 16, y - 11), symbols.PLUS))
+            self.signs.append(placed((x + 18 * scale, y + 10 * scale), symbols.PLUS))
             self.canvas.key["build"] = symbols.PLUS
-            self.canvas.cover(spot, 38, 38)
-            return placed(spot, symbols.ring(GAIN, 19, None if action.reason else "4 5"))
+            self.canvas.cover(spot, 44 * scale, 44 * scale)
+            return placed(spot, symbols.ring(GAIN, 20, None if action.reason else "4 5"), scale=scale)
         if action.reason:
             return ""
         self.canvas.key["hold"] = symbols.ring(INK, 9)
-        self.canvas.cover(spot, 38, 38)
-        return placed(spot, symbols.ring(INK))
+        self.canvas.cover(spot, 44 * scale, 44 * scale)
+        return placed(spot, symbols.ring(INK, 20), scale=scale)
 
     def _errand(self, action: Action) -> str:
         """A token's order."""
@@ -258,7 +284,7 @@ class Arrows:
         spot = next((one for one in spots if all(dist(one, other) > 11 for other in self._signed)), spots[0])
         self._signed.append(spot)
         self.canvas.cover(spot, 13, 13)
-        self.signs.append(placed(spot, sign))
+        self.signs.append(placed(spot, self.canvas.stamp(sign)))
 
 
 def _spot(action: Action) -> Point:

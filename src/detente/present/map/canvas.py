@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from detente.present.map.markup import Point
+from detente.present.map.markup import ID, Point, element, group
 from detente.present.map.palette import liveries
-from detente.present.map.picture import Picture
+from detente.present.map.picture import Picture, Piece, Status
 
-_CELL = 3
+_CELL = 2
 
 
 class Canvas:
@@ -17,14 +17,37 @@ class Canvas:
         self.liveries = liveries(picture.view.rules.powers)
         #: The signs used so far, each with a sample for the key.
         self.key: dict[str, str] = {}
+        self._figures: dict[str, int] = {}
         #: Where there is ink, so that names and centres can keep clear of it: a bit for each cell of each row.
         self._ink: defaultdict[int, int] = defaultdict(int)
 
+    def stamp(self, figure: str) -> str:
+        """A reference to a figure that is written once, however often it is shown."""
+        return f'<use href="#{ID}{self._figures.setdefault(figure, len(self._figures))}"/>'
+
+    def definitions(self) -> str:
+        return element("defs", "".join(group(figure, id=f"{ID}{number}") for figure, number in self._figures.items()))
+
+    def hirer(self, power: str) -> str | None:
+        """The seat that controls a power besides its own."""
+        state = self.view.state
+        return None if state.is_home_power(power) else state.controller(power)
+
+    def extent(self, piece: Piece) -> tuple[float, float, float]:
+        """How far a piece reaches to each side, up and down."""
+        kind = self.view.rules.unit_kinds[piece.unit.kind]
+        side, up, down = (14, 15, 15) if kind.family == "A" and kind.fights else (20, 14, 13)
+        if piece.status in (Status.DISLODGED, Status.RETREATED):
+            side = up = down = 20
+        elif kind.fights and kind.letter != kind.family:
+            side, up, down = 22, up + 3, down + 2
+        return side * piece.scale, up * piece.scale, (22 if self.hirer(piece.unit.power) else down) * piece.scale
+
     def trace(self, points: Iterable[Point]) -> None:
         for x, y in points:
-            row, bits = int((y - 1.5) // _CELL), 3 << max(0, int((x - 1.5) // _CELL))
-            self._ink[row] |= bits
-            self._ink[row + 1] |= bits
+            row, bits = int(y // _CELL), 0b111 << max(0, int(x // _CELL) - 1)
+            for near in (row - 1, row, row + 1):
+                self._ink[near] |= bits
 
     def cover(self, spot: Point, width: float, height: float) -> None:
         rows, bits = _cells(spot, width, height)

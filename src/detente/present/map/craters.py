@@ -11,6 +11,7 @@ from detente.present.map.geometry import anchor, border
 from detente.present.map.ground import RUINED_LAND, swatch
 from detente.present.map.markup import Point, circle, element, group, path, placed
 from detente.present.map.palette import GOLD, INK, PAPER
+from detente.present.map.picture import Status
 
 
 def craters(canvas: Canvas) -> str:
@@ -30,10 +31,10 @@ def _crater(canvas: Canvas, ruin: Ruin) -> str:
             canvas.cover(gate, 13, 13)
     for road in roads:
         canvas.trace(road.points)
-    covered = {piece.spot for piece in canvas.picture.pieces if piece.status != "left"}
+    covered = {piece.spot for piece in canvas.picture.pieces if piece.status is not Status.LEFT}
     hubs: list[Point] = [anchor(hole) for hole in ruin.provinces if anchor(hole) not in covered]
     canvas.key["crater"] = swatch(RUINED_LAND) + placed((0, 0), symbols.TREFOIL, scale=0.6)
-    canvas.key["linked across it" if ruin.navigable else "linked for armies only"] = _gate(ruin.navigable)
+    canvas.key["linked for armies and fleets" if ruin.navigable else "linked for armies only"] = _gate(ruin.navigable)
     dotted = path(
         "".join(road.d for road in roads),
         fill="none",
@@ -42,7 +43,9 @@ def _crater(canvas: Canvas, ruin: Ruin) -> str:
         stroke_dasharray=".1 4.5",
         opacity=0.8,
     )
-    signs = (placed(hub, symbols.TREFOIL) for hub in hubs)
+    for hub in hubs:
+        canvas.cover(hub, 25, 25)
+    signs = (placed(hub, canvas.stamp(symbols.TREFOIL)) for hub in hubs)
     return group(dotted, *gates, *signs, data_crater=" ".join(ruin.provinces))
 
 

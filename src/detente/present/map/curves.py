@@ -1,15 +1,16 @@
 """The lines that arrows follow."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from math import atan2, ceil, degrees, dist
 
 from detente.present.map.geometry import anchor, border
 from detente.present.map.markup import Point, pair
 
-#: Map units between a curve's points.
-STEP = 7
+#: Map units between a curve's points, and the most that one arc of its path spans.
+STEP, ARC = 7, 48
 
 # Fleets sail round these capes, where the shortest line would cross land or touch the wrong coast.
 _DETOURS: dict[tuple[str, str], Sequence[Point]] = {
@@ -26,6 +27,11 @@ _DETOURS: dict[tuple[str, str], Sequence[Point]] = {
     ("FIN", "NWY"): ((728, 104), (650, 98), (575, 165)),
     ("BAR", "NWY"): ((700, 48), (590, 125)),
     ("BAR", "NWG"): ((660, 45),),
+    ("BOT", "STP/SC"): ((775, 298),),
+    ("ENG", "NTH"): ((340, 584), (385, 520)),
+    ("ENG", "IRI"): ((146, 586),),
+    ("IRI", "LVP"): ((220, 462),),
+    ("BAL", "KIE"): ((565, 462),),
     ("NAO", "NWG"): ((270, 205),),
 }
 
@@ -35,7 +41,8 @@ class Curve:
 
     def __init__(self, points: Sequence[Point]) -> None:
         self.points = points
-        self.length = sum(dist(a, b) for a, b in pairwise(points))
+        self._distances = [0, *accumulate(map(dist, points, points[1:]))]
+        self.length = self._distances[-1]
 
     @classmethod
     def through(cls, *points: Point) -> "Curve":
@@ -44,10 +51,8 @@ class Curve:
         if len(stops) < 2:
             return cls([stops[0], (stops[0][0] + 1, stops[0][1])])
         chords = [_unit(a, b) for a, b in pairwise(stops)]
-        headings = [_unit((-a[0], -a[1]), b) for a, b in pairwise(chords)] or chords[:1]
-        # Each end leaves its chord at the angle that the next stop does, as on a circle.
-        inner = headings[: len(stops) - 2]
-        headings = [_mirror(headings[0], chords[0]), *inner, _mirror(headings[-1], chords[-1])]
+        inner = [_unit(a, b) for a, b in zip(stops, stops[2:], strict=False)]
+        headings = [_leaving(chords[0], inner[0]), *inner, _leaving(chords[-1], inner[-1])] if inner else chords * 2
         line = [stops[0]]
         for (a, b), (out, into) in zip(pairwise(stops), pairwise(headings), strict=True):
             reach, steps = dist(a, b) / 3, ceil(dist(a, b) / STEP)
@@ -86,16 +91,23 @@ class Curve:
 
     @property
     def d(self) -> str:
-        return "M" + " ".join(map(pair, self.points))
+        """As a path: one straight line, or a few quadratic arcs."""
+        start, end = self.points[0], self.points[-1]
+        if self.length < dist(start, end) + 0.02:
+            return f"M{pair(start)}L{pair(end)}"
+        steps = 2 * ceil(self.length / ARC)
+        stops = [self.at(self.length * step / steps) for step in range(steps + 1)]
+        arcs = (
+            f"Q{pair((2 * middle[0] - (a[0] + b[0]) / 2, 2 * middle[1] - (a[1] + b[1]) / 2))} {pair(b)}"
+            for a, middle, b in zip(stops[::2], stops[1::2], stops[2::2], strict=False)
+        )
+        return f"M{pair(start)}{''.join(arcs)}"
 
     def _find(self, distance: float) -> tuple[int, Point]:
-        for index, (a, b) in enumerate(pairwise(self.points)):
-            step = dist(a, b)
-            if step and distance <= step:
-                t = max(distance, 0) / step
-                return index, (a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t)
-            distance -= step
-        return len(self.points) - 2, self.points[-1]
+        index = min(max(bisect(self._distances, distance), 1), len(self.points) - 1) - 1
+        a, b = self.points[index : index + 2]
+        t = min(max((distance - self._distances[index]) / (dist(a, b) or 1), 0), 1)
+        return index, (a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t)
 
 
 def aside(start: Point, end: Point, point: Point, distance: float) -> Point:
@@ -123,6 +135,6 @@ def _unit(start: Point, end: Point) -> Point:
     return (end[0] - start[0]) / length, (end[1] - start[1]) / length
 
 
-def _mirror(heading: Point, chord: Point) -> Point:
-    along = 2 * (heading[0] * chord[0] + heading[1] * chord[1])
-    return along * chord[0] - heading[0], along * chord[1] - heading[1]
+def _leaving(chord: Point, heading: Point) -> Point:
+    """The heading at a free end, which leans away from that at the next stop as an arc would."""
+    return _unit((0.7 * heading[0], 0.7 * heading[1]), (1.7 * chord[0], 1.7 * chord[1]))

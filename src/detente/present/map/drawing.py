@@ -36,7 +36,7 @@ def svg(
     phase, what = legend.caption(canvas.picture)
     document = element(
         "svg",
-        tooltip(f"{phase}: {what.lower()}") + terrain + group(*overlay, pointer_events="none"),
+        tooltip(f"{phase}: {what.lower()}") + canvas.definitions() + terrain + group(*overlay, pointer_events="none"),
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {WIDTH} {height}",
         role="img",

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from math import dist
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,7 +34,7 @@ def _shape(entry: Mapping[str, Any]) -> Shape:
         entry["path"],
         [(x, y), *map(tuple, entry.get("spare_labels", ()))],
         [tuple(spot) for spot in entry.get("units", [(x, y)] * 2)],
-        tuple(entry.get("spy", (x + 24, y))),
+        tuple(entry.get("spy", (x - 30, y + 12))),
         [tuple(spot) for spot in (entry["centre"], *entry["spare_centres"])] if "centre" in entry else (),
         {coast: tuple(spot) for coast, spot in entry.get("coasts", {}).items()},
     )
@@ -52,6 +53,17 @@ def second_anchor(place: str) -> Point:
     """Where a unit stands when the anchor is taken."""
     (x, y), (main, second) = anchor(place), SHAPES[place[:3]].units
     return second if dist((x, y), second) < 50 else (x + (32 if main[0] > x else -32), y)
+
+
+@cache
+def compact(path: str) -> str:
+    """The same outline in relative steps, which take little more than half the room."""
+    rings = []
+    for ring in path.split("Z")[:-1]:
+        points = [tuple(round(10 * float(number)) for number in point.split()) for point in ring[1:].split("L")]
+        steps = " ".join(f"{(b[0] - a[0]) / 10:g} {(b[1] - a[1]) / 10:g}" for a, b in pairwise(points))
+        rings.append(f"{ring.partition('L')[0]}l{steps.replace(' -', '-')}z")
+    return "".join(rings)
 
 
 @cache

@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 from detente.board import STANDARD
 from detente.present.map import symbols
 from detente.present.map.canvas import Canvas
-from detente.present.map.geometry import FILE, HEIGHT, SHAPES, WIDTH
+from detente.present.map.geometry import FILE, HEIGHT, SHAPES, WIDTH, compact
 from detente.present.map.markup import ID, Point, element, group, pair, path, placed, text, tooltip
 from detente.present.map.palette import PAPER
 
-SEA, LAND, SCENERY = "#b3ced3", "#f7f0de", "#dcd9cb"
-FOGGED_SEA, FOGGED_LAND = "#66757f", "#8c9094"
+SEA, LAND, SCENERY, ALPS = "#b3ced3", "#f7f0de", "#dcd9cb", "#d3cfc2"
+FOGGED_SEA, FOGGED_LAND, FOGGED_SCENERY = "#4f5e6a", "#747a80", "#69717a"
 RUINED_SEA, RUINED_LAND = "#39434b", "#4a423e"
 BORDER, COAST, SEA_BORDER, WATERWAY = "#7d7361", "#48626c", "#6b909c", "#3d84ad"
 
@@ -18,14 +18,15 @@ BORDER, COAST, SEA_BORDER, WATERWAY = "#7d7361", "#48626c", "#6b909c", "#3d84ad"
 def terrain(canvas: Canvas) -> str:
     """Every shape is written once. The coast is the land's outline, stroked beneath the land."""
     fog = canvas.view.visible is not None
-    seas, lands = [], []
+    seas: list[str] = []
+    lands: list[str] = []
     for code in STANDARD.provinces:
         shape = _province(code, _fill(canvas, code), canvas.picture.owners.get(code), canvas.picture.sees(code))
         (seas if code in STANDARD.seas else lands).append(shape)
     if fog:
         canvas.key["out of sight"] = swatch(FOGGED_LAND)
     scenery, land = FILE["scenery"], f"#{ID}land"
-    lands.append(path(scenery["land"], fill="#7f868c" if fog else SCENERY))
+    lands.append(path(compact(scenery["land"]), fill=FOGGED_SCENERY if fog else SCENERY))
     lands += [_province(code, f"url(#{ID}peaks)", None, True) for code in STANDARD.impassable]
     return "".join(
         (
@@ -35,10 +36,10 @@ def terrain(canvas: Canvas) -> str:
             group(
                 element("use", href=land, stroke="#fff", stroke_width=17, opacity=0.06 if fog else 0.2),
                 element("use", href=land, stroke="#fff", stroke_width=8, opacity=0.08 if fog else 0.3),
-                element("use", href=land, stroke=COAST, stroke_width=2.2),
+                element("use", href=land, stroke="#36424b" if fog else COAST, stroke_width=2.2),
                 pointer_events="none",
             ),
-            group(group(*lands, id=f"{ID}land"), stroke=BORDER, stroke_width=0.9),
+            group(group(*lands, id=f"{ID}land"), stroke="#4c4c4a" if fog else BORDER, stroke_width=0.9),
             _waterways(),
         )
     )
@@ -73,12 +74,12 @@ def _province(code: str, fill: str, owner: str | None, seen: bool) -> str:
 
 @cache
 def _outline(code: str) -> str:
-    return f' d="{SHAPES[code].path}">{tooltip(STANDARD.names[code])}</path>'
+    return f' d="{compact(SHAPES[code].path)}">{tooltip(STANDARD.names[code])}</path>'
 
 
 def _peaks(fog: bool) -> str:
-    tile = element("rect", width=8, height=8, fill="#7f868c" if fog else "#d3cfc2") + path(
-        "M4 0V8", stroke="#62686e" if fog else "#9a9486", stroke_width=2, stroke_linecap="butt"
+    tile = element("rect", width=8, height=8, fill=FOGGED_SCENERY if fog else ALPS) + path(
+        "M4 0V8", stroke="#4f555b" if fog else "#9a9486", stroke_width=2, stroke_linecap="butt"
     )
     pattern = element(
         "pattern",
@@ -136,8 +137,8 @@ def names(canvas: Canvas) -> str:
         spot, least = canvas.clearest(shape.labels, 29, 11)
         passable = code in STANDARD.provinces
         dark = not canvas.picture.sees(code) or (passable and code not in canvas.view.board.provinces)
-        ground = _fill(canvas, code) if passable else "#7f868c" if dark else "#d3cfc2"
-        ink = "#eef0f2" if dark else "#2c566b" if code in STANDARD.seas else "#4b4436"
+        ground = _fill(canvas, code) if passable else FOGGED_SCENERY if dark else ALPS
+        ink = "#ffffff" if dark else "#2c566b" if code in STANDARD.seas else "#4b4436"
         canvas.cover(spot, 29, 11)
         parts.append(_name(code, spot, ink, ground if least or not passable else None, 12))
         for coast, berth in shape.coasts.items():

@@ -15,6 +15,11 @@ from detente.present.report import phase_title
 
 LEFT, TOP, CARD = FILE["legend"][:3]
 MARGIN, KEY_ROW = 13, 30
+#: A variant's own signs follow these.
+_KEY_ORDER = (
+    *("army", "fleet", "centre", "home centre", "hold", "move", "support", "support to hold", "convoy"),
+    *("failed", "support cut", "broken convoy", "dislodged", "retreat", "build", "remove", "removed"),
+)
 
 
 def caption(picture: Picture) -> tuple[str, str]:
@@ -44,13 +49,13 @@ def _powers(canvas: Canvas) -> str:
     ]
     counts = Counter(picture.owners.values())
     counted = view.rules.powers if view.visible is None else view.state.control.get(view.seat, ())
-    step_y = min(23, 222 / len(view.rules.powers))
+    step_y = min(23, 204 / len(view.rules.powers))
     y = 61 - step_y / 2 + 3
     for power in view.rules.powers:
         y += step_y
         shield = symbols.unit(ARMY, canvas.liveries[power])
         name = _fit(title(power), 80, 13)
-        indent = MARGIN + 24 + max(_width(name, 13) + 6, 30 if power[1:].isdigit() else 63)
+        indent = MARGIN + 24 + max(_width(name, 13) + 6, 30 if power[1:].isdigit() else 66)
         parts.append(
             group(
                 placed((MARGIN + 8, y), shield, scale=min(0.7, step_y / 29), text_anchor="middle"),
@@ -97,6 +102,8 @@ def _standings(canvas: Canvas) -> str:
     if state.result:
         winners = state.result.winners
         tables.insert(0, ("Winner" if len(winners) == 1 else "Shared by", [("", series(map(title, winners)))]))
+    if canvas.view is not view:
+        tables.append(("Next", [("", f"The board is reset for {state.phase.year}.")]))
     if view.visible is not None:
         tables.insert(0, ("Seen by", [("", title(view.seat) if view.seat else "everyone")]))
     parts, y = [], 4.0
@@ -132,17 +139,18 @@ def _card(x: float, height: float, parts: list[str]) -> str:
 def key(canvas: Canvas) -> tuple[str, int]:
     """The signs that this map uses, and the height of the band that explains them."""
     parts, x, y = [], 14.0, KEY_ROW / 2 + 4
-    for meaning, sample in canvas.key.items():
+    for meaning in sorted(canvas.key, key=lambda one: _KEY_ORDER.index(one) if one in _KEY_ORDER else len(_KEY_ORDER)):
+        sample = canvas.key[meaning]
         half = 19 if "rotate" in sample or 'opacity="0.33"' in sample else 12
-        width = 2 * half + 5 + _width(meaning, 12.5) + 16
-        if x + width > WIDTH:
+        width = 2 * half + 5 + _width(meaning, 12) + 9
+        if x + width > WIDTH + 5:
             x, y = 14, y + KEY_ROW - 4
         parts.append(placed((x + half, y), sample))
         parts.append(text(meaning, x + 2 * half + 6, y + 4.4, text_anchor="start", font_weight="normal", fill=INK))
         x += width
     height = int(y + KEY_ROW / 2 + 4)
     band = element("rect", width=WIDTH, height=height, fill=PAPER) + path(f"M0 0H{WIDTH}", stroke="#7d7361")
-    return placed((0, HEIGHT), band, *parts, font_size=12.5, data_key="true"), height
+    return placed((0, HEIGHT), band, *parts, font_size=12, data_key="true"), height
 
 
 def _width(words: str, size: float) -> float:

@@ -1,8 +1,10 @@
 """How each kind of line is inked."""
 
+from collections.abc import Callable
+
 from detente.present.map import symbols
 from detente.present.map.curves import Curve
-from detente.present.map.markup import circle, group, path, placed
+from detente.present.map.markup import circle, group, pair, path, placed
 from detente.present.map.palette import CONVOY, INK, PAPER
 
 #: The length of an arrow's head.
@@ -13,7 +15,10 @@ SAMPLE = Curve([(-15, 0), (15, 0)])
 
 def _strokes(line: Curve, *layers: tuple[str, float], dashes: str | None = None) -> str:
     d = line.d
+    # A pale edge parts lines that cross, and lifts dark ones off fog and craters.
+    edge = path(d, stroke=PAPER, stroke_width=layers[0][1] + 2, stroke_opacity=0.6)
     return group(
+        edge,
         *(path(d, stroke=colour, stroke_width=width) for colour, width in layers),
         fill="none",
         stroke_dasharray=dashes,
@@ -21,12 +26,13 @@ def _strokes(line: Curve, *layers: tuple[str, float], dashes: str | None = None)
 
 
 def _at_tip(line: Curve, *parts: str) -> str:
-    return placed(line.points[-1], group(*parts, transform=f"rotate({line.heading})"))
+    return group(*parts, transform=f"translate({pair(line.points[-1])}) rotate({line.heading})")
 
 
 def arrow(line: Curve, colour: str, *, barbed: bool = False) -> str:
     head = "M-8 0L-20 -6L-17.5 0L-20 6Z" * barbed + "M0 0L-13 -6.5L-10.5 0L-13 6.5Z"
-    tip = path(head, fill=colour, stroke=INK, stroke_width=1)
+    tip = path(head, fill="none", stroke=PAPER, stroke_width=3, stroke_opacity=0.6)
+    tip += path(head, fill=colour, stroke=INK, stroke_width=1)
     return _strokes(line.cut(0, HEAD - 3), (INK, 5.2), (colour, 3.6)) + _at_tip(line, tip)
 
 
@@ -34,10 +40,10 @@ def dashed(line: Curve, colour: str) -> str:
     return _strokes(line.cut(0, HEAD), (INK, 4), (colour, 2.6), dashes="4 6.5")
 
 
-def stop(line: Curve) -> str:
+def stop(line: Curve, stamp: Callable[[str], str] = str) -> str:
     """The head of a move that failed."""
-    turned = group(symbols.STOPPED, transform=f"rotate({line.heading})")
-    return placed(line.at(line.length - 11), turned, symbols.SALTIRE)
+    turned = group(stamp(symbols.STOPPED), transform=f"rotate({line.heading})")
+    return placed(line.at(line.length - 11), turned, stamp(symbols.SALTIRE))
 
 
 def prop(line: Curve, colour: str, failed: bool, holding: bool) -> str:
@@ -51,7 +57,7 @@ def prop(line: Curve, colour: str, failed: bool, holding: bool) -> str:
     else:
         tip = circle(4.4, fill=PAPER, stroke=INK, stroke_width=1.1) + ("" if failed else circle(2.6, fill=colour))
     shaft = line if holding else line.cut(0, 3)
-    return _strokes(shaft, (INK, 2.7), (colour, 1.5), dashes="3 5" if failed else None) + _at_tip(line, tip)
+    return _strokes(shaft, (INK, 2.7), (colour, 1.5), dashes="3 5.5" if failed else None) + _at_tip(line, tip)
 
 
 def lane(line: Curve, broken: bool) -> str:

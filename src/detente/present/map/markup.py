@@ -1,20 +1,23 @@
 """SVG as text. Only presentation attributes are written, so that a strict content policy lets the map be inlined."""
 
+import re
 from html import escape
 
 Point = tuple[float, float]
 
 #: Stands for the prefix of ids until the document is whole. No text can hold it.
 ID = "\0"
+_UNSAFE = re.compile('[<>&"]').search
 
 
 def element(name: str, content: str = "", /, **attributes: str | float | None) -> str:
     """`content` is markup. An underscore in an attribute's name is a hyphen, and None leaves it out."""
-    written = "".join(
-        f' {key.replace("_", "-")}="{escape(value) if isinstance(value, str) else number(value)}"'
-        for key, value in attributes.items()
-        if value is not None
-    )
+    written = ""
+    for key, value in attributes.items():
+        if isinstance(value, str):
+            written += f' {key.replace("_", "-")}="{escape(value) if _UNSAFE(value) else value}"'
+        elif value is not None:
+            written += f' {key.replace("_", "-")}="{value:.5g}"'
     return f"<{name}{written}>{content}</{name}>" if content else f"<{name}{written}/>"
 
 
@@ -50,9 +53,5 @@ def plain(words: str) -> str:
     return escape(words if words.isprintable() else "".join(char if char.isprintable() else " " for char in words))
 
 
-def number(value: float) -> str:
-    return f"{round(value, 2):g}"
-
-
 def pair(point: Point) -> str:
-    return f"{point[0]:.1f} {point[1]:.1f}"
+    return f"{point[0]:.1f} {point[1]:.1f}".replace(".0", "")

@@ -20,20 +20,20 @@ class Livery(NamedTuple):
 
 
 _COLOURS = {
-    "AUSTRIA": ("#c5352b", "#f2bcb0"),
-    "ENGLAND": ("#24389a", "#b9bfe8"),
-    "FRANCE": ("#62bdf5", "#c9e7fd"),
-    "GERMANY": ("#37332f", "#c6c0b5"),
-    "ITALY": ("#2f9e73", "#badfb9"),
-    "RUSSIA": ("#9a5fc2", "#e5d0ea"),
-    "TURKEY": ("#f7cb2d", "#f9e59a"),
+    "AUSTRIA": ("#d32f36", "#f6c5b5"),
+    "ENGLAND": ("#2a2fa2", "#babdea"),
+    "FRANCE": ("#70cbff", "#c2e9fe"),
+    "GERMANY": ("#292521", "#c8c0b5"),
+    "ITALY": ("#46ab68", "#c3e2b9"),
+    "RUSSIA": ("#8c62b4", "#e6d2ec"),
+    "TURKEY": ("#fcd91f", "#f8e79d"),
 }
 _MORE = (
-    ("#f28a30", "#f9c795"),
+    ("#e17a12", "#f3c98a"),
     ("#ffffff", "#ffffff"),
-    ("#0b5d6b", "#8fc2c2"),
-    ("#f5b5c4", "#fbd9e0"),
-    ("#6b3a0c", "#cfae84"),
+    ("#006266", "#93d6c9"),
+    ("#e997b4", "#fadbe0"),
+    ("#614b09", "#d6bf90"),
 )
 
 
@@ -56,4 +56,4 @@ def initials(name: str) -> str:
 
 def _is_light(colour: str) -> bool:
     red, green, blue = bytes.fromhex(colour[1:])
-    return 0.299 * red + 0.587 * green + 0.114 * blue > 145
+    return 0.299 * red + 0.587 * green + 0.114 * blue > 120

@@ -15,7 +15,6 @@ from detente.engine.view import View
 from detente.present.map.curves import Curve, waypoints
 from detente.present.map.geometry import SHAPES, anchor, second_anchor
 from detente.present.map.markup import Point
-from detente.present.outcomes import explain
 from detente.present.report import outcomes
 
 _PLACE = r"[A-Z]{3}(?:/[A-Z]{2})?\b"
@@ -63,7 +62,6 @@ class Action:
     target: str
     via: bool
     reason: Reason | None = None
-    outcome: str = ""
     piece: Piece | None = None
     #: The same unit, in the place that it reached.
     arrival: Piece | None = None
@@ -71,6 +69,10 @@ class Action:
     @property
     def failed(self) -> bool:
         return self.reason is not None and not self.reason.succeeded
+
+    @property
+    def dislodged(self) -> bool:
+        return self.reason is not None and self.reason.dislodged
 
 
 @dataclass
@@ -142,7 +144,7 @@ def _replay(picture: Picture, before: View) -> None:
         if outcome.phase != phase:
             phase, idle = outcome.phase, list(picture.pieces)
         if action := _read(outcome.order, outcome.power):
-            action.reason, action.outcome = outcome.reason, explain(outcome)
+            action.reason = outcome.reason
             picture.actions.append(action)
             if action.kind in view.rules.unit_kinds:
                 _follow(picture, action, outcome.reason, idle)

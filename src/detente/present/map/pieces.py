@@ -24,25 +24,24 @@ def units(canvas: Canvas) -> str:
 
 def _unit(canvas: Canvas, piece: Piece) -> str:
     unit, status, state = piece.unit, piece.status, canvas.view.state
-    figure = symbols.unit(state.rules.unit_kinds[unit.kind], canvas.liveries[unit.power])
-    slim = status is Status.STANDING and unit.kind == ARMY.letter
-    canvas.cover(piece.spot, (26 if slim else 38) * piece.scale, 29 * piece.scale)
+    figure = canvas.stamp(symbols.unit(state.rules.unit_kinds[unit.kind], canvas.liveries[unit.power]))
+    side, up, down = canvas.extent(piece)
+    canvas.cover((piece.spot[0], piece.spot[1] + (down - up) / 2), 2 * side + 3, up + down)
     if status not in (Status.STANDING, Status.DISLODGED):
-        faded = group(figure, opacity=0.75 if status is Status.PLANNED else 0.55)
+        faded = group(figure, opacity=0.55 if status in (Status.RETREATED, Status.UNSEEN) else 0.8)
         if status is Status.REMOVED:
-            faded += symbols.STRIKE_OUT
+            faded += canvas.stamp(symbols.STRIKE_OUT)
             canvas.key["removed"] = _small(symbols.STRIKE_OUT)
         elif status is Status.RETREATED:
             faded = symbols.ring(FAILURE, 17, "4 4") + faded
+        elif status is Status.UNSEEN:
+            canvas.key["last seen"] = group(_small(symbols.unit(ARMY, PLAIN)), opacity=0.5)
         return placed(piece.spot, faded, scale=piece.scale, data_ghost=str(unit), data_status=status)
-    seat = state.controller(unit.power)
-    home = state.home_power(seat) if seat else None
-    if seat and home and home != unit.power:
-        figure += placed((13, 10), symbols.hired(seat, canvas.liveries[home]))
-        canvas.cover((piece.spot[0] + 13, piece.spot[1] + 10), 20, 14)
+    if seat := canvas.hirer(unit.power):
+        figure += placed((0, 15), symbols.hired(seat, canvas.liveries[state.control[seat][0]]))
         canvas.key["hired by"] = symbols.hired("P1", PLAIN)
     if status is Status.DISLODGED:
-        figure = symbols.ring(FAILURE, 18) + figure + placed((-15, 10), symbols.ALARM)
+        figure = symbols.ring(FAILURE, 18) + figure + canvas.stamp(placed((-15, 10), symbols.ALARM))
         canvas.key["dislodged"] = symbols.ALARM
     return placed(
         piece.spot,
@@ -63,7 +62,7 @@ def tokens(canvas: Canvas) -> str:
     for province, own in provinces.items():
         x, y = SHAPES[province].token
         for index, token in enumerate(own):
-            spot = (x, y + (index - (len(own) - 1) / 2) * 11)
+            spot = (x, y + (index - (len(own) - 1) / 2) * 12)
             canvas.cover(spot, 22, 14)
             canvas.key[token.kind.lower()] = symbols.token(token.kind, PLAIN._replace(initials=" "))
             figure = symbols.token(token.kind, canvas.liveries[token.power])

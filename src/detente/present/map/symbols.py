@@ -35,7 +35,10 @@ CUT = group(
     )
 )
 STRIKE_OUT = group(
-    *(path("M-9 -9L9 9M9 -9L-9 9", stroke=colour, stroke_width=width) for colour, width in ((PAPER, 5.4), (FAILURE, 3)))
+    *(
+        path("M-11 -11L11 11M11 -11L-11 11", stroke=colour, stroke_width=width)
+        for colour, width in ((PAPER, 4.2), (FAILURE, 2.4))
+    )
 )
 TREFOIL = circle(11, fill=GOLD, stroke=INK) + group(
     circle(1.9), *(path(_BLADE, transform=f"rotate({angle})") for angle in (60, 180, 300)), fill=INK
@@ -64,7 +67,7 @@ def unit(kind: UnitKind, livery: Livery) -> str:
         text(livery.initials, 0, baseline, fill=livery.ink, font_size=12 if outline is _SHIELD else 11),
     ]
     if special:
-        parts.append(placed((-14, -10), pip("2" if kind.name.startswith("double") else kind.letter[0], GOLD, INK)))
+        parts.append(placed((-14, -10), pip("2" if "double" in kind.name.lower() else kind.letter[0], GOLD, INK)))
     return "".join(parts)
 
 
@@ -74,7 +77,7 @@ def pip(sign: str, colour: str, ink: str) -> str:
 
 def hired(seat: str, livery: Livery) -> str:
     """The tag of a mercenary, in the colour of its controller's home power."""
-    tag = element("rect", x=-9, y=-6, width=18, height=12, rx=3, fill=livery.colour, stroke=PAPER, stroke_width=1.2)
+    tag = element("rect", x=-9, y=-5.5, width=18, height=11.5, rx=3, fill=livery.colour, stroke=PAPER, stroke_width=1.2)
     return tag + text(seat[:3], 0, 3.3, fill=livery.ink, font_size=9)
 
 
@@ -86,7 +89,14 @@ def centre(owner: Livery | None, home: Livery | None, *, known: bool = True) -> 
         parts.append(
             element("rect", x=-8, y=-8, width=16, height=16, rx=2, fill=home.colour, stroke=INK, stroke_width=0.8)
         )
-    parts.append(circle(6.5, fill=owner.colour if owner else PAPER, stroke=PAPER if home else INK, stroke_width=1.1))
+    parts.append(
+        circle(
+            6.5,
+            fill=owner.colour if owner else PAPER if known else "#c9ccd0",
+            stroke=PAPER if home else INK,
+            stroke_width=1.1,
+        )
+    )
     if owner:
         sign = owner.initials if owner.initials.isdigit() else owner.initials[0]
         parts.append(text(sign, 0, 2.8 if sign[1:] else 3.2, fill=owner.ink, font_size=7.5 if sign[1:] else 9))
