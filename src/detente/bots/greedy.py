@@ -15,7 +15,9 @@ from detente.variants.intimate import CREDITS
 from detente.variants.two_player import for_hire, opponent
 
 #: The share of its credits that it offers in a year.
-SPENDING = 0.7
+SPENDING = 0.9
+#: How strongly its bids favour the mercenaries that matter most.
+FOCUS = 1.9
 
 
 def nearness(outlook: Outlook, mercenary: str) -> float:
@@ -35,7 +37,7 @@ def purse(state: State, seat: str) -> int:
 def plain_bids(outlook: Outlook, seat: str, dice: Random) -> dict[str, int]:
     """Credits or points shared out by nearness, never more than the seat has or than is sure to win."""
     state = outlook.state
-    weights = {power: (nearness(outlook, power) * dice.uniform(0.7, 1.3)) ** 1.5 for power in for_hire(state)}
+    weights = {power: (nearness(outlook, power) * dice.uniform(0.7, 1.3)) ** FOCUS for power in for_hire(state)}
     budget = purse(state, seat)
     if state.get(CREDITS) and state.phase.year != state.rules.settings.last_year:
         budget = round(SPENDING * budget)

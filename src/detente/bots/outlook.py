@@ -11,13 +11,16 @@ from detente.variants.intimate import Invasion
 from detente.variants.two_player import HomePowers
 
 #: The share of a centre's worth that is felt at each distance.
-FADE = [0.55**steps for steps in range(FAR)] + [0.0]
+FADE = [0.43**steps for steps in range(FAR)] + [0.0]
 #: How much of a threat a hostile unit is at each distance.
 MENACE = [1.0, 1.0, 0.45, 0.12] + [0.0] * FAR
 
-NEUTRAL, FOREIGN, RIVALS = 1.15, 1.0, 1.5
+#: A centre to be taken: unowned, another power's, and the other player's in a game of two.
+NEUTRAL, FOREIGN, RIVALS = 1.15, 1.0, 2.8
+#: An own centre under threat, and what each defender takes off a foreign one.
+OWN, HARDNESS = 0.3, 0.45
 #: Intimate's home centres, which win or lose the game.
-INVASION, GUARD = 2.5, 4.0
+INVASION, GUARD = 4.0, 1.2
 
 
 def has_rule(state: State, kind: type[Rule]) -> bool:
@@ -61,7 +64,7 @@ class Outlook:
         state, name = self.state, self.chart.places[centre]
         owner, rival = state.owners.get(name), self.rival.get(master, "")
         if owner == master:
-            worth = MENACE[self.distance(foes, centre)] * (1.0 if power == master else 0.6)
+            worth = OWN * MENACE[self.distance(foes, centre)] * (1.0 if power == master else 0.6)
         elif owner == rival:
             worth = RIVALS
         elif power != master:
@@ -70,6 +73,9 @@ class Outlook:
             worth = FOREIGN if owner else NEUTRAL
             # A lost home centre is a lost place to build.
             worth += 0.5 * (name in state.homes.get(power, ()))
+        if owner and self.master.get(owner) not in (None, master):
+            steps = self.chart.steps
+            worth /= 1 + HARDNESS * sum([steps[post][centre] <= 1 for post in self.posts[owner]])
         if self.invasion and name in state.homes.get(rival, ()):
             worth += INVASION * (1.0 if power == master else 0.3)
         elif self.invasion and rival and name in state.homes.get(master, ()):

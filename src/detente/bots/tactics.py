@@ -9,9 +9,23 @@ from detente.bots.table import ACTION, GOAL, SOURCE, TARGET, Table, aim
 from detente.resolver.codes import HOLD, MOVE, Prepared
 
 #: How much a place's surroundings count beside the centre in it.
-SURROUNDINGS = 0.35
+SURROUNDINGS = 0.18
 #: How far each province's value is shaken, so that the orders cannot be foretold.
-NOISE = 0.2
+NOISE = 0.1
+#: What a centre counts for in Spring, when it cannot change hands yet.
+SPRING = 0.75
+#: How much more a threatened own centre is worth standing in than standing near.
+GARRISON = 1.7
+#: The share of the hostile units around a province that are expected to fight for it.
+OPPOSITION = 0.2
+#: The odds that an occupant leaves of its own accord.
+VACATES = 0.05
+#: The share of its own ambition that a support must repay.
+RELUCTANCE = 0.4
+#: What winning a province is worth besides the centre in it.
+GROUND = 0.25
+#: In Intimate, how much more a home centre counts once the rival could enter it.
+LAST_DITCH = 4.0
 
 
 class Wish(NamedTuple):
@@ -57,12 +71,12 @@ class Tactician:
                 return 3 * worth
             invaders = (self.table.units[unit].power == rival for unit in self.table.around[province])
             if name in state.homes.get(master, ()) and any(invaders):
-                return 2 * worth
+                return LAST_DITCH * worth
         if owner == master and power != master and self.fall:
             return -1.5
         if (owner == master or (power != master and owner != outlook.rival.get(master))) and not self.foes[province]:
             return 0.0
-        return worth * (1.0 if self.fall else 0.45)
+        return worth * (1.0 if self.fall else SPRING) * (GARRISON if owner == master else 1.0)
 
     def _wishes(self, unit: int) -> Iterator[Wish]:
         table, power = self.table, self.table.units[unit].power
@@ -78,8 +92,9 @@ class Tactician:
             province, (there, prize) = table.chart.province[place], value(place)
             helpers = [other for other in table.around[province] if other in self.team and other not in (unit, *fleets)]
             strength = sum(table.force(one, province) for one in (unit, *helpers[:2]))
-            gain = (there - stay) * (self.chance(unit, province, strength) if there > stay else 1.0)
-            yield Wish(stay + gain - 0.04 * len(fleets), unit, place, prize + 0.25, fleets)
+            odds = self.chance(unit, province, strength)
+            gain = (there - stay) * (odds if there > stay else 1.0)
+            yield Wish(stay + gain - 0.04 * len(fleets), unit, place, prize + GROUND, fleets)
 
     def chance(self, unit: int, province: int, strength: int) -> float:
         """The odds that a unit with this strength ends the turn in a province."""
@@ -89,8 +104,8 @@ class Tactician:
         defenders = [other for other in table.standing[province] if not self.friendly[other]]
         guard = sum(table.force(other, province) for other in defenders)
         if strength <= guard:
-            return 0.12 * self.hostile[defenders[0]]
-        return min(1.0, max(0.1, 0.3 + 0.5 * (strength - guard - 0.5 * foes))) if guard or foes else 1.0
+            return VACATES * self.hostile[defenders[0]]
+        return min(1.0, max(0.1, 0.3 + 0.5 * (strength - guard - OPPOSITION * foes))) if guard or foes else 1.0
 
     def plan(self, dice: Random) -> dict[int, Prepared]:
         table = self.table
@@ -128,7 +143,7 @@ class Tactician:
         for helper in sorted(helpers, key=lambda other: 0.0 if other in orders else self.ambition[other]):
             stronger = strength + table.force(helper, province)
             benefit = wish.stake * (self.chance(unit, province, stronger) - self.chance(unit, province, strength))
-            if benefit > (0.0 if helper in orders else 0.7 * self.ambition[helper]):
+            if benefit > (0.0 if helper in orders else RELUCTANCE * self.ambition[helper]):
                 granted[helper], strength = table.support(helper, order), stronger
         hopeless = not staying and self.chance(unit, province, strength) < 0.2 * dice.random() + 0.05
         return {} if hopeless else granted
@@ -151,8 +166,22 @@ class Tactician:
                 needy = [order for order in orders.values() if aim(order) in reach and self.foes[aim(order)]]
                 if needy:
                     orders[unit] = table.support(unit, max(needy, key=self._need))
+                elif cut := self._cut(unit, orders):
+                    orders[unit] = cut
         return orders
+
+    def _cut(self, unit: int, orders: dict[int, Prepared]) -> Prepared | None:
+        """A move against a hostile unit that could support the defence of a province under the team's attack."""
+        table = self.table
+        if self.prize(table.units[unit].power, table.at[unit]) > 0:
+            return None
+        targets = {order[TARGET] for order in orders.values() if order[ACTION] >= MOVE}
+        supporters = {table.at[foe] for target in targets for foe in table.around[target] if self.hostile[foe]}
+        for place in table.chart.moves[table.post[unit]]:
+            if table.chart.province[place] in supporters - targets:
+                return table.move(unit, place)
+        return None
 
     def _need(self, order: Prepared) -> float:
         power, province = self.table.state.rules.powers[order[0]], aim(order)
-        return (self.prize(power, province) + 0.25) * (self.foes[province] - 0.8 * (order[ACTION] < MOVE))
+        return (self.prize(power, province) + GROUND) * (self.foes[province] - 0.8 * (order[ACTION] < MOVE))

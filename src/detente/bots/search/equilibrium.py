@@ -1,0 +1,218 @@
+"""The search of one movement.
+
+Each side starts with a few plans made by rule of thumb. In each iteration it adds its best answer to samples of what
+the others now play, and regret matching then shares its play among its plans anew.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from detente.bots.outlook import Outlook
+from detente.bots.player import team_of, with_control
+from detente.bots.search.budget import Budget
+from detente.bots.search.judge import Judge
+from detente.bots.search.regret import Regrets
+from detente.bots.search.revision import Plan, Reviser
+from detente.bots.search.terms import Terms
+from detente.bots.table import ACTION, TARGET, Table
+from detente.bots.tactics import Tactician
+from detente.engine.state import State
+from detente.resolver.codes import HOLD, MOVE, Prepared
+
+#: Plans by rule of thumb for each side, and how often another side is expected to play one and not the equilibrium.
+HABITS, HABIT = 6, 0.4
+MOST_PLANS = 12
+#: For one best answer: the samples of the others' play, and the changes tried for each unit.
+SAMPLES, TRIES = 6, 8
+#: Rounds of regret matching in an iteration.
+ROUNDS = 5
+#: The share of the budget that goes to perfecting the chosen plan, and the samples for that.
+POLISH, POLISH_SAMPLES = 0.3, 24
+
+
+class World:
+    """One way that things may stand: in fog a guess at the board, and in Duel an outcome of the bids."""
+
+    def __init__(self, state: State, table: Table | None = None) -> None:
+        self.state, self.table, self.outlook = state, table or Table(state), Outlook(state)
+        self.judge = Judge(Terms(self.table, self.outlook))
+        #: For each side, where each order of its plan goes in the table, if the unit obeys it here.
+        self.slots: dict[Side, list[tuple[int, int]]] = {}
+
+
+class Scenario(NamedTuple):
+    """A world with the other sides' orders filled in."""
+
+    judge: Judge
+    orders: list[Prepared]
+    slots: Sequence[tuple[int, int]]
+
+
+class Side:
+    """A seat's play in the worlds that it cannot tell apart."""
+
+    def __init__(self, seat: str, worlds: Sequence[World], powers: Sequence[str], dice: Random) -> None:
+        self.worlds, self.table = worlds, worlds[0].table
+        state, table = worlds[0].state, self.table
+        self.power = state.rules.powers.index(state.control[seat][0])
+        outlook = worlds[0].outlook
+        if set(powers) != set(state.control[seat]):
+            others = {other: [one for one in own if one not in powers] for other, own in state.control.items()}
+            outlook = Outlook(with_control(state, others | {seat: powers}))
+        self.team = team_of(table, outlook, seat)
+        self.contested: set[int] = set()
+        for world in worlds:
+            world.slots[self] = self._slots(world, seat)
+            for unit in set(range(len(world.table.units))) - {slot for _, slot in world.slots[self]}:
+                self.contested.add(world.table.at[unit])
+                if world.table.units[unit].power in world.outlook.master:
+                    self.contested.update(table.chart.reach[world.table.post[unit]])
+        self.reviser = Reviser(table, self.team, self.contested, dice)
+        tactician = Tactician(table, outlook, self.team)
+        self.habits = [self.reviser.mend(list(tactician.plan(dice).values())) for _ in range(HABITS)]
+        self.plans = [list(plan) for plan in dict.fromkeys(map(tuple, self.habits))]
+        self.regrets = Regrets(len(self.plans))
+
+    def _slots(self, world: World, seat: str) -> list[tuple[int, int]]:
+        slots: dict[int, int] = {}
+        for position, number in enumerate(self.team):
+            unit = self.table.units[number]
+            if unit.power in world.state.control[seat]:
+                slot = world.table.units.index(unit)
+                slots[slot + (slot in slots)] = position
+        return [(position, slot) for slot, position in slots.items()]
+
+    def value(self, plan: Plan, scenario: Scenario) -> int:
+        judge, orders, slots = scenario
+        for position, slot in slots:
+            orders[slot] = plan[position]
+        return judge.value(orders, self.power)
+
+    def adopt(self, plan: Plan) -> None:
+        if plan not in self.plans:
+            if len(self.plans) >= MOST_PLANS:
+                weights = [*map(float.__mul__, self.regrets.average, (1 + one for one in self.regrets.regrets))]
+                weakest = weights.index(min(weights))
+                del self.plans[weakest]
+                self.regrets.drop(weakest)
+            self.plans.append(plan)
+            self.regrets.add()
+
+
+class Search:
+    """`hopes` gives the powers that a seat orders without knowing if they will obey, as in Duel."""
+
+    def __init__(
+        self, seat: str, worlds: Sequence[World], dice: Random, hopes: Mapping[str, Sequence[str]] | None = None
+    ) -> None:
+        self.dice, state = dice, worlds[0].state
+        control = {**state.control, **(hopes or {})}
+        self.own = own = Side(seat, worlds, control[seat], dice)
+        #: The other sides that could meet the seat's units. The rest play by habit.
+        self.rivals: list[Side] = []
+        near = {province for reach in own.reviser.reach for province in reach} | {hold[1] for hold in own.reviser.holds}
+        near.update(own.table.chart.number[centre] for centre in state.centres(control[seat][0]))
+        shared = all(world.table is own.table for world in worlds)
+        for known in [worlds] if shared else [[world] for world in worlds]:
+            for other in control:
+                if other != seat and other not in state.resigned and known[0].table.of(control[other]):
+                    side = Side(other, known, control[other], dice)
+                    if side.team and (len(control) == 2 or not all(map(near.isdisjoint, side.reviser.reach))):
+                        self.rivals.append(side)
+
+    def scenario(self, side: Side, *, settled: bool) -> Scenario:
+        dice = self.dice
+        world = dice.choice(side.worlds)
+        orders = world.table.holds.copy()
+        for other, slots in world.slots.items():
+            if other is side:
+                continue
+            if dice.random() < HABIT:
+                plan = dice.choice(other.habits)
+            else:
+                plan = other.plans[other.regrets.settled(dice) if settled else other.regrets.current(dice)]
+            for position, slot in slots:
+                orders[slot] = plan[position]
+        return Scenario(world.judge, orders, world.slots[side])
+
+    def improve(self, side: Side, plan: Plan, scenarios: Sequence[Scenario], tries: int, budget: Budget) -> Plan:
+        """Keep each change that does better over the scenarios. One that starts badly is not tried on the rest."""
+        value, revise = side.value, side.reviser.revise
+        values = [value(plan, scenario) for scenario in scenarios]
+        tried = {tuple(plan)}
+        for attempt in range(tries):
+            if attempt % 8 == 7 and budget.is_late():
+                break
+            trial = revise(plan)
+            if (key := tuple(trial)) in tried:
+                continue
+            tried.add(key)
+            found, gain = [], 0
+            for number, scenario in enumerate(scenarios):
+                found.append(result := value(trial, scenario))
+                gain += result - values[number]
+                if number and gain <= (-250 if number < len(scenarios) // 3 else -60):
+                    break
+            if gain > 0:
+                plan, values = trial, found
+        return plan
+
+    def solve(self, budget: Budget) -> None:
+        # With many rivals they take turns, so that the seat's own plans keep half of the effort.
+        at_once = max(1, min(len(self.rivals), 2))
+        for iteration in count():
+            if not budget.allows(iteration):
+                return
+            turns = range(iteration * at_once, (iteration + 1) * at_once) if self.rivals else ()
+            sides = [
+                side for side in (self.own, *(self.rivals[turn % len(self.rivals)] for turn in turns)) if side.team
+            ]
+            for side in sides:
+                scenarios = [self.scenario(side, settled=True) for _ in range(SAMPLES)]
+                start = side.plans[side.regrets.current(self.dice)]
+                side.adopt(self.improve(side, start, scenarios, TRIES * len(side.team), budget))
+            for _ in range(ROUNDS):
+                for side in sides:
+                    scenario = self.scenario(side, settled=False)
+                    side.regrets.learn([side.value(plan, scenario) for plan in side.plans])
+                if budget.is_late():
+                    return
+
+    def worth(self) -> float:
+        """What the seat can expect from the movement."""
+        own = self.own
+        plans = (own.plans[own.regrets.settled(self.dice, 0.5)] for _ in range(POLISH_SAMPLES))
+        return sum(own.value(plan, self.scenario(own, settled=True)) for plan in plans) / POLISH_SAMPLES
+
+    def choose(self, budget: Budget) -> dict[int, Prepared]:
+        """The seat's orders, by their units' numbers in `own.table`: a draw from the equilibrium, perfected."""
+        own = self.own
+        if not own.team:
+            return {}
+        self.solve(budget.part(1 - POLISH))
+        scenarios = [self.scenario(own, settled=True) for _ in range(POLISH_SAMPLES)]
+        plan = own.plans[own.regrets.settled(self.dice, 0.3)]
+        tries = len(own.team) * (TRIES * min(budget.iterations, 6) if budget.iterations else 100)
+        plan = self.improve(own, plan, scenarios, tries, budget.part(0.85))
+        return dict(zip(own.team, self._tidy(plan, scenarios), strict=True))
+
+    def _tidy(self, plan: Plan, scenarios: Sequence[Scenario]) -> Plan:
+        """Where it costs nothing, a unit supports rather than idle or bounce with a friend."""
+        own, reviser = self.own, self.own.reviser
+
+        def total(plan: Plan) -> int:
+            return sum(own.value(plan, scenario) for scenario in scenarios)
+
+        best = total(plan)
+        for unit in range(len(plan)):
+            order = plan[unit]
+            others = [one for other, one in enumerate(plan) if other != unit]
+            in_the_way = [one for one in others if one[TARGET if one[ACTION] >= MOVE else 1] == order[TARGET]]
+            if order[ACTION] == HOLD or (order[ACTION] >= MOVE and in_the_way):
+                for instead in (reviser.holds[unit], *reviser.supports(plan, unit)):
+                    trial = reviser.mend([*plan[:unit], instead, *plan[unit + 1 :]])
+                    if trial != plan and (found := total(trial)) >= best:
+                        plan, best = trial, found
+        return plan

@@ -1,0 +1,110 @@
+"""A position and its rules, put into the integers that the judge works on."""
+
+from array import array
+from collections.abc import MutableSequence, Sequence
+from functools import lru_cache
+from itertools import accumulate, chain
+from math import log
+
+from detente.bots.chart import Chart
+from detente.bots.outlook import FADE, Outlook, has_rule
+from detente.bots.table import Table
+from detente.engine.battle import Field
+from detente.resolver.codes import NOBODY
+from detente.variants.duel import DuelVictory
+from detente.variants.intimate import CREDITS, SUSPENDED
+from detente.variants.nuclear import SevenBySeven
+from detente.variants.standard import CENTRES_TO_WIN, Solo
+
+#: The judge's scale.
+CENTRE, WIN = 1000, 12000
+#: The owner of a province that is no supply centre.
+NO_CENTRE = NOBODY - 1
+#: What a step towards the work is worth, on a scale of logarithms so that it draws the units in the rear as well.
+LURE = 220
+#: The same, in part, for a mercenary in Spring and in Fall, when it is about to be lost.
+HIRED_LURE = (0.6, 0.1)
+#: A power with more centres than this is every other's business.
+ALARM = 11
+
+
+def _flat(rows: Sequence[Sequence[int]]) -> list[int]:
+    """Rows in one list: row `n` runs from index `flat[n]` up to `flat[n + 1]`."""
+    return [*accumulate(map(len, rows), initial=len(rows) + 1), *chain.from_iterable(rows)]
+
+
+@lru_cache(maxsize=8)
+def _geography(chart: Chart) -> tuple[tuple[list[int], ...], MutableSequence[int]]:
+    centres = set(chart.centres)
+    prizes, ports = ([[one for one in row if one in centres] for row in rows] for rows in (chart.reach, chart.shores))
+    return tuple(map(_flat, (chart.moves, prizes, chart.offshore, ports))), array("i", chain.from_iterable(chart.steps))
+
+
+class Terms:
+    def __init__(self, table: Table, outlook: Outlook) -> None:
+        self.table, self.outlook = table, outlook
+        state, chart = outlook.state, table.chart
+        rules, phase = state.rules, state.phase
+        number = {power: index for index, power in enumerate(rules.powers)}
+        self.resolver = Field.of(state.board).resolver
+        #: A post's moves and the centres among them; a province's seas; a sea's centres.
+        self.links, self.steps = _geography(chart)
+        self.fall = phase.season != "S"
+        #: Whether nothing counts after this move but the centres.
+        self.final = self.fall and (phase.year == rules.settings.last_year or has_rule(state, SevenBySeven))
+        self.master = [number.get(outlook.master.get(power, ""), NOBODY) for power in rules.powers]
+        self.owner, self.native = [NO_CENTRE] * chart.size, [NOBODY] * chart.size
+        for centre in chart.centres:
+            self.owner[centre] = number.get(state.owners.get(chart.places[centre], ""), NOBODY)
+        for power, homes in state.homes.items():
+            for home in homes:
+                if home in state.board.centres:
+                    self.native[chart.number[home]] = number[power]
+        #: Whether builds need a vacant home centre.
+        self.sited = rules.stack_limit == 1 and any(state.homes.values())
+
+        homes_ = [power for power, master in enumerate(self.master) if master == power]
+        self.rivals = (homes_[0], homes_[1]) if len(homes_) == 2 else (NOBODY, NOBODY)
+        suspended = state.get(SUSPENDED) > phase.year - self.fall
+        self.invasion, self.duel = outlook.invasion and not suspended, has_rule(state, DuelVictory)
+        self.solo = CENTRES_TO_WIN if self.duel or has_rule(state, Solo) else 0
+        credits = {state.home_power(seat): reserve for seat, reserve in state.get(CREDITS).items()}
+        self.credits = [min(credits.get(power, max(credits.values(), default=0)), 10**6) for power in rules.powers]
+        self.weights = [self._weight(side, power, homes_) for side in number.values() for power in number.values()]
+
+        self.force = [table.force(unit, at) for unit, at in enumerate(table.at)]
+        self.upkeep = [rules.unit_kinds[unit.kind].upkeep for unit in table.units]
+        #: For each unit and place, what being there is worth beside staying where it is.
+        self.lure = [0] * (len(table.units) * chart.afloat)
+        for power in outlook.master:
+            self._lure(power)
+
+    def _weight(self, side: int, power: int, homes: Sequence[int]) -> int:
+        """How much one power's score counts for another, in hundredths."""
+        if power not in homes:
+            return 0
+        centres = self.owner.count(power)
+        if self.duel:
+            # Duel is won by a ratio, so a centre matters more to the smaller power.
+            mean = sum(map(self.owner.count, homes)) / len(homes)
+            return round(100 * min(1.5, mean / max(1, centres))) * (1 if power == side else -1)
+        if power == side:
+            return 100
+        return -100 if len(homes) == 2 else -(50 // max(1, len(homes) - 1) + 8 * max(0, centres - ALARM))
+
+    def _lure(self, power: str) -> None:
+        table, chart, units = self.table, self.table.chart, self.table.of([power])
+        scale = LURE * (1.0 if self.outlook.master[power] == power else HIRED_LURE[self.fall])
+        worths = self.outlook.worths(power)
+        cover = {centre: sum([FADE[chart.steps[table.post[unit]][centre]] for unit in units]) for centre in worths}
+        for unit in units:
+            own = chart.steps[table.post[unit]]
+            # Centres that the power's other units have in hand draw less.
+            draws = [(centre, worth / (1 + cover[centre] - FADE[own[centre]])) for centre, worth in worths.items()]
+            places = [table.place[unit], *chart.moves[table.post[unit]], *table.crossings(unit, range(len(table.at)))]
+            pulls = []
+            for place in places:
+                steps = chart.steps[place + table.shift[unit]]
+                pulls.append(log(0.002 + sum([draw * FADE[steps[centre]] for centre, draw in draws])))
+            for place, pull in zip(places, pulls, strict=True):
+                self.lure[unit * chart.afloat + place] = round(scale * (pull - pulls[0]))
