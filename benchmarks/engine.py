@@ -212,9 +212,8 @@ def main() -> None:
         ("`detente show`, against the import", *start_up(phases[-1], 5 * args.rounds), 1),
     ]
     print(f"{len(phases)} movement phases from {args.games.name if args.games else 'random games'}", end="; ")
-    print(
-        f"the judges disagree on {runs[0][1]}.\n\n| Work | Detente | `diplomacy` | Ratio | Target |\n|---|--:|--:|--:|--:|"
-    )
+    print(f"the judges disagree on {runs[0][1]}.\n")
+    print("| Work | Detente | `diplomacy` | Ratio | Target |\n|---|--:|--:|--:|--:|")
     for work, ours, theirs, target in rows:
         print(f"| {work} | {ours * 1e6:,.1f} µs | {theirs * 1e6:,.0f} µs | {theirs / ours:.1f} | {target} |")
     print(f"\n{long_game()}")

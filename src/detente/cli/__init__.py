@@ -16,7 +16,9 @@ PANELS = {
     "Playing": {"serve": "hosting", "play": "play"},
     "Running a game": {
         **dict.fromkeys(("new", "orders", "status", "resolve", "show"), "master"),
-        "map": "maps", "undo": "master", "player": "master",
+        "map": "maps",
+        "undo": "master",
+        "player": "master",
     },
     "Checking and exchanging": {
         "verify": "master",
@@ -80,8 +82,9 @@ def main() -> None:
         complain(str(error))
         sys.exit(1)
     except OSError as error:
-        # What is left in the buffer cannot be written either, and would fail again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.filename is None:
+            # What is left in the buffer cannot be written either, and would fail again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         if not isinstance(error, BrokenPipeError):
             complain(f"{error.filename or 'Cannot go on'}: {error.strerror}.")
         sys.exit(1)

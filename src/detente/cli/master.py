@@ -10,7 +10,7 @@ import typer
 import detente
 from detente import Game
 from detente.cli.terminal import AsJson, GameFile, Seat, Settings, note, opened, pairs, say, say_json
-from detente.engine import storage
+from detente.engine import gamefile, storage
 from detente.engine.reading.text import MAX_BYTES
 from detente.engine.wording import count, series, title
 from detente.present import report
@@ -125,6 +125,8 @@ def resolve(
     Seats that sent nothing are named, and at a terminal you are asked before their defaults are used.
     """
     seen = detente.load(file)
+    if gamefile.broken_seal(seen._record):
+        note(f"{file} was edited by something other than Detente: see `detente verify`.")
     if late := _late(seen):
         note(f"Nothing was sent by {_names(seen, late)}.")
         # Asked before the lock is taken, so that orders can still come in meanwhile.

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from detente.engine import catalogue, position
+from detente.engine.advance import advance
 from detente.engine.errors import DetenteError, GameFileError, SetupError
 from detente.engine.events import Audience, Event, Notice, Outcome, Reason, Source, Why
 from detente.engine.options import known, listing, natural, table
@@ -13,7 +14,9 @@ from detente.engine.position import Json
 from detente.engine.record import Record, Sent, Turn
 from detente.engine.ruleset import RuleSet
 from detente.engine.state import Phase
+from detente.engine.submission import legal_orders
 from detente.engine.units import Unit
+from detente.engine.view import look
 from detente.engine.wording import quoted
 
 FORMAT = "detente-game"
@@ -116,12 +119,25 @@ def _record(rules: RuleSet, data: Json) -> Record:
         }
         record.reseated = _seats(rules, data["reseated"])
         record.set_aside = [(str(aside["phase"]), _sent(rules, aside["sent"])) for aside in data["set_aside"]]
+        if broken := broken_seal(record):
+            where = broken.phase or "the set-up"
+            _require_playable(record)
         record.reopen(_sent(rules, data["pending"]))
     except KeyError as error:
         raise GameFileError(f"it is damaged in {where}: {error} is missing or unknown") from None
-    except (DetenteError, TypeError, ValueError, AttributeError, IndexError) as error:
+    except (DetenteError, TypeError, ValueError, AttributeError, IndexError, StopIteration) as error:
         raise GameFileError(f"it is damaged in {where}: {error}") from None
     return record
+
+
+def _require_playable(record: Record) -> None:
+    """A file that was edited still opens, for `verify` and for a game master's repair, if it makes any sense."""
+    for turn in record.turns:
+        position.check_units(turn.state)
+        if not turn.state.result:
+            advance(turn.state, {}, record.seed)
+            for seat in record.rules.seats:
+                legal_orders(look(turn.state, seat))
 
 
 def _seats(rules: RuleSet, value: object) -> list[str]:

@@ -89,7 +89,7 @@ def opening(rules: RuleSet, position: object = None) -> State:
         state = state._replace(control=_with_home_powers_first(start, state))
     for rule in rules.having["position"]:
         state = rule.position(given.keys(), state)
-    _check_units(state)
+    check_units(state)
     return _with_retreats(state)
 
 
@@ -199,7 +199,7 @@ def _with_home_powers_first(start: State, state: State) -> dict[str, tuple[str, 
     return control
 
 
-def _check_units(state: State) -> None:
+def check_units(state: State) -> None:
     board = state.board
     for unit in (*state.units, *state.dislodged):
         if unit.place not in (board.fleet if state.is_fleet(unit) else board.army):

@@ -118,7 +118,7 @@ class RuleSet:
 
     def missing(self, state: State, seat: str, orders: Sequence[Order] = ()) -> list[str]:
         """What a seat has yet to send in the open phase."""
-        if state.result or seat in state.resigned:
+        if state.result or seat in state.resigned or "PASS" in map(str, orders):
             return []
         more = [item for rule in self.having["missing"] for item in rule.missing(state, seat, orders)]
         return more + self.step(state.phase).missing(state, seat, orders)

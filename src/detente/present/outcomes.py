@@ -68,7 +68,8 @@ def explain(outcome: Outcome) -> str:
         parts = [] if parts == ["holds"] else parts
         parts.append(f"{fate} by {reason.dislodger}" if reason.dislodger else fate)
     unordered = reason.source is Source.DEFAULT and verb(outcome.order) == "H"
-    return readable("; ".join(parts)) + (" (no order)" if unordered else _SOURCES[reason.source])
+    text = readable("; ".join(parts))
+    return f"no order; {text}" if unordered else text + _SOURCES[reason.source]
 
 
 def _cause(reason: Reason, doing: str) -> str:

@@ -1,9 +1,10 @@
 """The report of a turn: plain text, narrow enough to paste into a mail."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from detente.engine.events import Event, Notice, Outcome
+from detente.engine.events import Event, Notice, Outcome, Reason, Source
 from detente.engine.scene import Scene
 from detente.engine.state import Phase
 from detente.engine.view import Onlooker, View
@@ -11,6 +12,8 @@ from detente.engine.wording import count, series, title
 from detente.present.outcomes import explain, readable
 
 WIDTH = 76
+
+_UNIT = re.compile(r"\b([A-Z]{1,2}) (?=[A-Z])")
 
 
 def report(scene: Scene) -> str:
@@ -49,7 +52,10 @@ def rows(pairs: Iterable[tuple[str, str]], indent: str = "  ") -> list[str]:
 
 
 def wrap(text: str, first: str = "", rest: str = "") -> list[str]:
-    return textwrap.wrap(text, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    """Lines of the report's width, broken anywhere but between a unit's letter and its province."""
+    glued = _UNIT.sub("\\1\0", text)
+    lines = textwrap.wrap(glued, WIDTH, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines]
 
 
 def phase_title(view: View, label: str) -> str:
@@ -89,14 +95,23 @@ def _events(scene: Scene) -> Iterator[list[str]]:
         own = [outcome for outcome in results if outcome.phase == phase]
         if phase != scene.played:
             yield [phase_title(view, phase), "-" * len(phase_title(view, phase))]
-        yield from _orders(scene, own)
+        yield from _orders(own)
 
 
-def _orders(scene: Scene, results: Sequence[Outcome]) -> Iterator[list[str]]:
+def _orders(results: Sequence[Outcome]) -> Iterator[list[str]]:
     width = max(len(readable(outcome.order)) for outcome in results)
     for power in dict.fromkeys(outcome.power for outcome in results):
         own = [outcome for outcome in results if outcome.power == power]
-        yield [title(power), *rows((readable(outcome.order).ljust(width), explain(outcome)) for outcome in own)]
+        idle = [outcome for outcome in own if _is_idle(outcome)]
+        lines = rows((readable(outcome.order).ljust(width), explain(outcome)) for outcome in own if outcome not in idle)
+        if idle:
+            units = readable(", ".join(outcome.order.removesuffix(" H") for outcome in idle))
+            lines += wrap(f"Holding without orders: {units}", "  ", "    ")
+        yield [title(power), *lines]
+
+
+def _is_idle(outcome: Outcome) -> bool:
+    return outcome.order.endswith(" H") and outcome.reason == Reason(source=Source.DEFAULT)
 
 
 def _position(scene: Scene) -> Iterator[list[str]]:

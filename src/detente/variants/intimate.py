@@ -99,7 +99,7 @@ class Bidding(Step):
         bids, reserves = bids_in(turn), turn.state.get(CREDITS)
         hired, left = auction(bids, reserves)
         totals = {seat: sum(won.values()) for seat, won in winning(bids).items()}
-        for seat in PLAYERS:
+        for seat in sorted(PLAYERS, key=lambda seat: totals[seat] <= reserves[seat]):
             private = turn.private(home(turn.state, seat))
             if totals[seat] > reserves[seat]:
                 text = (

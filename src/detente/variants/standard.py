@@ -8,6 +8,7 @@ from detente.engine.judging import Judging
 from detente.engine.orders.adjustments import Build, Remove, Waive
 from detente.engine.orders.lists import STANDARD_ENTRIES, BuildList, DisbandList, RetreatList
 from detente.engine.orders.movement import Convoy, Hold, Move, Support
+from detente.engine.orders.passing import Pass
 from detente.engine.orders.retreats import Disband, Retreat
 from detente.engine.orders.votes import Concede, Draw, Resign
 from detente.engine.rule import COUNTRIES, VICTORY, Rule, Settings, Variant
@@ -53,7 +54,7 @@ class Basics(Rule):
     unit_kinds = (ARMY, FLEET)
     order_kinds = (
         *(Hold, Move, Support, Convoy, Retreat, Disband, Build, Remove, Waive),
-        *(RetreatList, BuildList, DisbandList, Draw, Concede, Resign),
+        *(RetreatList, BuildList, DisbandList, Draw, Concede, Resign, Pass),
     )
     list_entries = STANDARD_ENTRIES
 

@@ -43,7 +43,7 @@ def named(state: State, seat: str) -> str:
 class Prefer(Order):
     powers: tuple[str, ...]
 
-    forms = ("i|set? prefer|prefers|preference|preferences|pref|prefs list? <power>+", "<power> <power>+")
+    forms = ("i|set? prefer|prefers|preference|preferences|pref|prefs list? <power:rank>+", "<power> <power:rank>+")
     phases = "C"
     out_of_phase = "Home powers have been chosen already."
 

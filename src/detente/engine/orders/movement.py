@@ -15,13 +15,13 @@ from detente.engine.sheet import Sheet
 from detente.engine.units import Unit
 from detente.engine.view import View
 
-HOLDS = "h|hold|holds|holding|stand|stands|std|stds|st|stay|stays|sits|remains|xxx|to_hold"
-GOES = "m|move|moves|moving|go|goes|sails|marches|advances|attack|attacks|attacking|invades"
+HOLDS = "h|hold|holds|holding|stand|stands|std|stds|st|stay|stays|sits|unordered|remains|xxx|to_hold"
+GOES = "m|mv|move|moves|moving|go|goes|sails|marches|advances|attack|attacks|attacking|invades"
 TO = "-|to|into|on"
 MOVES_TO = f"-|to|into|{GOES}|" + "|".join(f"{verb}_{to}" for verb in GOES.split("|") for to in TO.split("|"))
 SUPPORTS = "-? s|sup|supp|sups|spt|support|supports|supporting"
 CONVOYS = "-? c|t|con|conv|convoy|convoys|convoying|transport|transports|ferry|ferries|carries"
-BY_CONVOY = "via|via_convoy|by_convoy|via_c|by_sea|via_sea|convoyed|convoy|(c)"
+BY_CONVOY = "via|via_convoy|by_convoy|via_c|by_sea|via_sea|convoyed|convoy|c"
 
 #: The power of a unit that a seat names but cannot see.
 UNSEEN = ""
@@ -64,6 +64,7 @@ class Move(MovementOrder):
         f"move? <unit> {MOVES_TO} <target:place> <via={BY_CONVOY}>?",
         f"move? <unit> {MOVES_TO} <target:place> via_land|by_land|overland",
         f"<unit> <via=by_convoy|via_convoy|convoyed|is_convoyed|convoys|convoy> {MOVES_TO} <target:place>",
+        "<unit> -? <via=c> -? <target:place>",
         f"<unit> {MOVES_TO} <route:place> <onward:leg>+ <via={BY_CONVOY}>?",
         f"<unit> {MOVES_TO} <target:place> via|by|through <route:place>+",
         "<unit> <target:place>",

@@ -3,7 +3,7 @@
 A form is a row of elements:
 
     hold|holds|to_hold    one of these words; `_` joins a phrase, and `-` is any dash or arrow
-    <unit>                a part: unit, place, leg (a dash and a place), power, seat, number, or a list's entry
+    <unit>                a part: unit, place, leg (a dash and a place), power, rank, seat, number or an entry
     <target:place>        a part, captured under another name
     <via=via|by_convoy>   words whose presence is captured
 

@@ -19,12 +19,12 @@ _WANTED = {
     "place": "a province",
     "leg": "a province",
     "power": "a power",
+    "rank": "a power",
     "seat": "a power",
     "number": "a number",
     "retreat": "a province or D",
     "builds": "a unit or WAIVE",
     "disbands": "a unit",
-    "": "what it should do",
 }
 
 
@@ -68,7 +68,10 @@ class Cutter:
         best: dict[int, dict[str, tuple[tuple[int, int, int], list[Piece]]]] = {start: {"": ((0, 0, 0), [])}}
         for at in range(start, length):
             for verb, ((unread, bare, number), cut) in best.get(at, {}).items():
-                onward = [Piece(at, end, ways) for end, ways in self.ways_from(at, verb).items() if self._may_cut(end)]
+                onward = [Piece(at, end, ways) for end, ways in self.ways_from(at, verb).items()]
+                onward = [piece for piece in onward if self._may_cut(piece.end) or self._verb(piece, verb)]
+                if at > start and not self._may_cut(at):
+                    onward = [piece for piece in onward if _takes_verb(piece.ways[0], verb)]
                 if at == start or self._is_stop(at):
                     onward.append(Piece(at, next(end for end in range(at + 1, length + 1) if self._is_stop(end)), ()))
                 for piece in onward:
@@ -93,13 +96,16 @@ class Cutter:
         return at == len(self.sentence) or self.sentence.words[at].after in (",", ".")
 
     def _may_cut(self, at: int) -> bool:
-        """Without punctuation, only a keyword can start another order."""
+        """Without punctuation, and with no verb to share, only a keyword can start another order."""
         return self._is_stop(at) or self.sentence.texts[at] in self.sentence.vocabulary.keywords
 
     def _verb(self, piece: Piece, verb: str) -> str:
         first = self.sentence.texts[piece.start]
-        leads = (way for way in piece.ways if way.kind.shares_verb and first in way.form.elements[0].phrases)
-        return first if any(leads) else verb
+        return first if any(_takes_verb(way, first) for way in piece.ways) else verb
+
+
+def _takes_verb(way: Way, verb: str) -> bool:
+    return way.kind.shares_verb and verb in way.form.elements[0].phrases
 
 
 def out_of_phase(text: str, view: View) -> Refusal | None:
@@ -121,12 +127,13 @@ def diagnose(text: str, view: View, open_forms: Forms) -> Refusal:
     if at == 0:
         return Refusal(f"This is not an order. One for this phase looks like {example}.")
     if at == len(sentence):
-        return Refusal(f"The order is incomplete: it needs {wanted}.")
+        return Refusal(f"The order is incomplete: it needs {'to say what to do' if '' in sentence.wanted else wanted}.")
     word = quoted(sentence.text[sentence.words[at].start : sentence.words[at].end])
-    if sentence.is_known(at):
+    a_power = len(sentence.texts[at]) > 3 and sentence.part("power", at)
+    if sentence.is_known(at) and not (a_power and "place" in sentence.wanted):
         return Refusal(f"{word} is out of place here. An order for this phase looks like {example}.")
     if sentence.wanted & {"unit", "place", "leg", "retreat", "builds", "disbands"}:
         return Refusal(f"{word} is not the name of a province.")
-    if sentence.wanted & {"power", "seat"}:
+    if sentence.wanted & {"power", "rank", "seat"}:
         return Refusal(f"{word} is not the name of a power.")
     return Refusal(f"{word} is not understood. An order for this phase looks like {example}.")

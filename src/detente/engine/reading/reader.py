@@ -26,7 +26,7 @@ _INLINE_RETREAT = re.compile(
     r"|(?<=[\w)])[\s,]+retreats?\s*:(?P<b>[^;]+)",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"\s*(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})\W*$")
+_ASIDE = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})[\s.]*$|\s--\s[^-]*$")
 _HEADING = re.compile(
     r"(?:(?P<lead>\w+)\W+){0,3}?(?:(?P<season>spring|fall|autumn|winter)\W*|(?P<initial>[sfw]))(?P<year>\d{4}|\d\d)[a-z]?"
     r"(?:\W+(?:orders|moves?|movement|retreats?|builds|adjustments?|bids|phase|turn))*\W*",

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from detente.board import STANDARD
 from detente.engine.reading import names, words
 from detente.engine.reading.forms import Element, Form, compile_form
 from detente.engine.reading.said import Mention, Spot
@@ -19,6 +20,7 @@ _COASTS: dict[tuple[str, ...], str] = {
     for coast, point in (("NC", "north"), ("SC", "south"), ("EC", "east"), ("WC", "west"))
     for phrase in ((coast.lower(),), (f"({point[0]})",), (point,), (point, "coast"), (point[0], "coast"))
 }
+_SPLIT = frozenset(code for code, province in STANDARD.provinces.items() if province.coasts)
 _PREPOSITIONS = ("in", "at", "on", "from", "into")
 _DISBAND = compile_form("d|dis|disband|disbands|otb|off|off_board|off_-_board|destroy")
 
@@ -65,6 +67,8 @@ class Sentence:
         self.text, self.vocabulary = text, vocabulary(rules)
         self.words = words.split(text, self.vocabulary.keywords, self.vocabulary.nouns)
         self.texts = tuple(word.text for word in self.words)
+        # A letter in brackets is a coast or a nationality, or else just the letter: "A Mar (S) A Par".
+        self._bare = tuple(text.strip("()") for text in self.texts)
         #: How far any form got, and what would have let it go on.
         self.furthest = 0
         self.wanted: set[str] = set()
@@ -123,12 +127,12 @@ class Sentence:
         if element.part:
             found = self.part(element.part, at)
         else:
-            phrases = element.phrases.get(self.texts[at], ()) if at < len(self.texts) else ()
-            found = [Match(at + len(one), True) for one in phrases if self.texts[at : at + len(one)] == one]
+            phrases = element.phrases.get(self._bare[at], ()) if at < len(self.texts) else ()
+            found = [Match(at + len(one), True) for one in phrases if self._bare[at : at + len(one)] == one]
         if not found:
             if at > self.furthest:
                 self.furthest, self.wanted = at, set()
-            if at == self.furthest and not element.optional:
+            if at == self.furthest and (element.repeats or not element.optional):
                 self.wanted.add(element.part)
             return []
         self.furthest, self.wanted = max((self.furthest, self.wanted), (found[0].end, set()), key=lambda pair: pair[0])
@@ -157,6 +161,10 @@ class Sentence:
     def _power(self, at: int) -> Iterator[Match]:
         return self._named(at, self.vocabulary.powers)
 
+    def _rank(self, at: int) -> Sequence[Match]:
+        """A power in a ranked list, after its number or a > if it has one."""
+        return self.part("power", at + (self.texts[at] == "-" or self.texts[at].isdigit()))
+
     def _seat(self, at: int) -> Iterator[Match]:
         return self._named(at, self.vocabulary.names)
 
@@ -169,8 +177,13 @@ class Sentence:
             rest = self.texts[at + 1 : at + 3]
             yield Match(at + (3 if rest == ("-", "hungary") else 2 if rest[:1] == ("hungary",) else 1), name, guesses)
 
-    def _names(self, at: int) -> Iterator[Match]:
-        """The province names that start here. A dash may stand inside one, as in Mid-Atlantic."""
+    def _names(self, at: int) -> list[Match]:
+        """The province names that start here, but not the start of a longer one: Mid-Atlantic is no move from Mid."""
+        found = list(self._spans(at))
+        longest = max((name.end for name in found if not name.guesses), default=0)
+        return [name for name in found if name.end >= longest]
+
+    def _spans(self, at: int) -> Iterator[Match]:
         taken: tuple[str, ...] = ()
         end = at
         while end < len(self) and len(taken) < names.LONGEST_NAME and not (taken and self.is_parted(end)):
@@ -194,7 +207,7 @@ class Sentence:
     def _place(self, at: int) -> Iterator[Match]:
         found = []
         for name in self._names(at):
-            dashed = self.texts[name.end : name.end + 1] == ("-",)
+            dashed = self.texts[name.end : name.end + 1] == ("-",) and not _SPLIT.isdisjoint(name.value.provinces)
             for end, coast in self._coast(name.end + dashed):
                 # After a dash or a comma, "North" more likely starts another name.
                 if not (dashed or self.is_parted(name.end)) or self.texts[end - 1] not in ("north", "east", "west"):

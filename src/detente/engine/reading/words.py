@@ -13,7 +13,7 @@ _TOKEN = re.compile(
     rf"""
       (?P<initial> \(\s*[a-z]\s*\) | /\s*[nsew](?![\w.]) )
     | (?P<dotted> \b[nsewc]\.[ce]\b\.? )
-    | (?P<number> (?:(?<![^\s:=])[-\u2212])? \d+ (?:[.,]\d+)? )
+    | (?P<number> (?:(?<![^\s:=])[-\u2212])? \d+ (?:[.,e]\d+)? )
     | (?P<word> p\d\d?\b | [^\W\d_]+ (?:['\u2019]s\b)? )
     | (?P<dash> {_DASH}+ )
     | (?P<comma> [,&+|] )
@@ -52,7 +52,7 @@ def split(line: str, keywords: frozenset[str], nouns: Collection[str]) -> list[W
             start = token.start()
             if text in nouns and words and words[-1].text == "a":
                 start, after = words[-1].start, words.pop().after
-            if text not in _FILLERS:
+            if text not in _FILLERS and not (text == "-" and words and words[-1].text == "-"):
                 words.append(Word(text, start, token.end(), after, mended))
                 after = ""
     return words
