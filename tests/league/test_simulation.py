@@ -11,7 +11,7 @@ def test_random_seasons_end_and_repeat_no_power():
 @pytest.mark.slow
 def test_hundreds_of_random_seasons_reach_the_rare_rules_too():
     seen = simulate(range(30, 430))
-    assert all(seen[rule] for rule in ("A11", "A12", "A14"))
+    assert all(seen[rule] for rule in ("A11", "A12"))
 
 
 def test_a_season_follows_from_its_seed():

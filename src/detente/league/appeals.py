@@ -12,6 +12,7 @@ from detente.league.reading import read_names, read_text
 SEATS = 3
 MAX_ALTERNATES = 8
 MAX_OPEN = 3
+MAX_APPEALS = 20
 
 
 class Board(Clerk):
@@ -53,8 +54,9 @@ class Board(Clerk):
         """Appeal about the game of round `number`, or about anything else. An evicted player may appeal too."""
         division, player = self.season.find(typed)
         text = read_text(text, "An appeal")
-        if sum(each.appellant == player and not each.verdict for each in self.season.appeals) >= MAX_OPEN:
-            raise LeagueError(f"{player} has {MAX_OPEN} appeals open, which is the most at one time.")
+        earlier = [each for each in self.season.appeals if each.appellant == player]
+        if len(earlier) >= MAX_APPEALS or sum(not each.verdict for each in earlier) >= MAX_OPEN:
+            raise LeagueError(f"A player may have {MAX_OPEN} appeals open, and make {MAX_APPEALS} in a season.")
         parties, about = [player, *read_names(map(self._as_listed, against))], ""
         if number is not None:
             fixture = self.fixture(player, number)[1]

@@ -19,9 +19,12 @@ class Receipt:
     #: The list as it counts.
     powers: tuple[str, ...]
     changes: tuple[Note, ...]
+    #: Whether it stood for a nomination, as the opponent has left.
+    nominated: bool = False
 
     def __str__(self) -> str:
-        head = f"{self.player}'s list for round {self.round}: {listed(self.powers)}."
+        what = "nomination" if self.nominated else "list"
+        head = f"{self.player}'s {what} for round {self.round}: {listed(self.powers)}."
         return "\n".join([head, *(f"  {change}." for change in self.changes)])
 
 

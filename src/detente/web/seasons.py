@@ -1,9 +1,0 @@
-"""The league's routes."""
-
-from fastapi import FastAPI
-
-from detente.host.core import Host
-
-
-def install(app: FastAPI, host: Host) -> None:
-    pass
