@@ -33,7 +33,7 @@ CENTRES = {
 }
 ORDERS = {
     "AUSTRIA": "A VIE - GAL; A BUD S A VIE - GAL; A SER S A RUM - BUL; F ALB - GRE",
-    "ENGLAND": "A YOR - HOL; F NTH C A YOR - HOL; F NWG - BAR; F ENG S A BEL; A NWY H",
+    "ENGLAND": "A YOR - HOL; F NTH C A YOR - HOL; F NWG - BAR; F ENG H; A NWY H",
     "FRANCE": "A BUR - BEL; A PIC S A BUR - BEL; F MAO - IRI; A MAR - BUR; F BRE - ENG",
     "GERMANY": "A MUN - BUR; A RUH S A MUN - BUR; A BEL H; F DEN - SKA; A SIL - WAR",
     "ITALY": "A VEN - TRI; A TUN - NAP; F ION C A TUN - NAP; F TYS - WES",
@@ -115,12 +115,15 @@ def nuclear() -> View:
     nukes = {"AUSTRIA": "WAR, VEN", "FRANCE": "NTH, MUN", "ENGLAND": "MUN", "ITALY": "SMY", "RUSSIA": "VEN"}
     fired = {power: "".join(f"; NUKE {target}" for target in targets.split(", ")) for power, targets in nukes.items()}
     play(game, {power: lines + fired.get(power, "") for power, lines in OPENING.items()})
-    return play(game, {"ENGLAND": "A YOR - BEL; F NWG - NWY", "FRANCE": "A BUR - BER; F MAO - POR; A MAR - SPA"} | {
+    fall = {
+        "AUSTRIA": "A SER - RUM; F ALB - GRE",
+        "ENGLAND": "A YOR - DEN; F NWG - NWY",
+        "FRANCE": "A BUR - BER; F MAO - POR; A MAR - SPA",
         "GERMANY": "A KIE - HOL; F DEN - SWE",
-        "ITALY": "A TYR - ROM; F ION - TUN",
-        "RUSSIA": "A UKR - RUM; F BOT - SWE; F SEV S A UKR - RUM",
-        "AUSTRIA": "A SER S F ALB - GRE; F ALB - GRE",
-    })  # fmt: skip
+        "ITALY": "A TYR - APU; F ION - TUN",
+        "RUSSIA": "A UKR - RUM; F SEV S A UKR - RUM",
+    }
+    return play(game, fall)
 
 
 def escalation() -> View:
@@ -174,16 +177,26 @@ def double() -> View:
 
 
 def mitotic() -> View:
-    game = start("mitotic", "F1902M", UNITS | {"FRANCE": "A BUR, A BUR, F MAO"}, CENTRES, options={"conditional": True})
-    return play(
-        game,
-        {
-            "FRANCE": "A BUR - BEL; A BUR S A BUR - BEL; BUILDS: F MAO, A BEL",
-            "GERMANY": "RETREAT BEL: HOL; A SIL - BOH",
-            "ITALY": "A VEN - TRI; BUILDS: F ION",
-            "AUSTRIA": "DISBANDS: F ALB",
-        },
-    )
+    units = {
+        "AUSTRIA": "A BUD, A BUD, A SER",
+        "ENGLAND": "F NTH, F NTH, A YOR",
+        "FRANCE": "A BUR, A BUR, F MAO",
+        "GERMANY": "A MUN, A KIE, F DEN",
+        "ITALY": "A VEN, F ION, F ION",
+        "RUSSIA": "A UKR, A UKR, F BOT, F SEV",
+        "TURKEY": "A BUL, F BLA, A CON",
+    }
+    position = {"phase": "F1902M", "units": _lists(units)}
+    orders = {
+        "AUSTRIA": "A BUD - GAL; A BUD - RUM; BUILDS: A SER",
+        "ENGLAND": "F NTH C A YOR - NWY; A YOR - NWY; F NTH - HOL; BUILDS: A NWY, F NTH",
+        "FRANCE": "A BUR - MUN; A BUR S A BUR - MUN; F MAO - SPA/SC; BUILDS: A BUR, F SPA/SC",
+        "GERMANY": "RETREAT MUN: SIL",
+        "ITALY": "F ION - TUN; F ION - EAS; BUILDS: F EAS",
+        "RUSSIA": "A UKR - RUM; F BOT - SWE; BUILDS: F SWE",
+        "TURKEY": "BUILDS: F BLA",
+    }
+    return play(detente.create("mitotic", seed=1, options={"conditional": True}, position=position), orders)
 
 
 def dots() -> View:

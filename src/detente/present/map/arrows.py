@@ -1,10 +1,12 @@
 """The orders. A failure is always dashed and carries a red sign, so that colour alone never tells."""
 
 from collections.abc import Sequence
+from functools import partial
 from math import dist, hypot
 
 from detente.board import STANDARD
 from detente.engine.events import Why
+from detente.engine.marks import Ruin
 from detente.present.map import lines, symbols
 from detente.present.map.canvas import Canvas
 from detente.present.map.curves import Curve, aside, waypoints
@@ -27,7 +29,7 @@ class Arrows:
         self.canvas, self.actions = canvas, canvas.picture.actions
         self.shown = [piece for piece in canvas.picture.pieces if piece.status is not Status.LEFT]
         self.signs: list[str] = []
-        self._signed: list[Point] = []
+        self._stops: list[Point] = []
         self.fleets = {action: self._convoy(action) for action in self.actions if action.piece and action.verb == "-"}
         self.courses = {move: self._course(move) for move in self.fleets}
         # The thinner lines lie on top, where they hide least.
@@ -82,12 +84,30 @@ class Arrows:
             return Curve.through(*points)
         between = waypoints(move.origin, move.target)
         if move.target[:3] not in STANDARD.touching[move.origin[:3]]:
-            return self._clearest(start, end, ())
-        if any((other.origin[:3], other.target[:3]) == (move.target[:3], move.origin[:3]) for other in self.fleets):
-            # Each keeps to its right, so that opposed moves lie side by side.
+            return self._leap(move, start, end)
+        way_back = (move.target[:3], move.origin[:3])
+        opposed = [other for other in self.fleets if (other.origin[:3], other.target[:3]) == way_back]
+        if opposed and move.verb == "-" and not opposed[0].dislodged:
+            # Opposed moves lie side by side: each on its right, or the loser on the side where it now stands.
+            home = anchor(move.origin)
+            side = min((9, -9), key=lambda side: dist(start, aside(home, end, home, side))) if move.dislodged else 9
             between = between or [((start[0] + end[0]) / 2, (start[1] + end[1]) / 2)]
-            between = [aside(start, end, point, 9) for point in between]
+            between = [aside(start, end, point, side / (2 if move.dislodged else 1)) for point in between]
+            end = aside(home, end, end, side * 1.3) if move.dislodged else end
         return Curve.through(start, *between, end)
+
+    def _leap(self, move: Action, start: Point, end: Point) -> Curve:
+        """Between provinces that do not touch: over the crater that links them, or else by an unknown convoy."""
+        holes = [
+            anchor(hole)
+            for mark in self.canvas.picture.marks
+            if isinstance(mark, Ruin) and not move.via and {move.origin[:3], move.target[:3]} <= set(mark.rim)
+            for hole in mark.provinces
+        ]
+        if not holes:
+            return self._clearest(start, end, ())
+        x, y = min(holes, key=lambda hole: dist(start, hole) + dist(hole, end))
+        return Curve.through(start, ((start[0] + end[0] + 2 * x) / 4, (start[1] + end[1] + 2 * y) / 4), end)
 
     def _move(self, move: Action) -> str:
         course, colour = self.courses[move], self.canvas.liveries[move.power].colour
@@ -121,10 +141,10 @@ class Arrows:
 
     def _stopped(self, line: Curve, colour: str) -> str:
         """A move that failed. It gives way to another that was stopped at the same point."""
-        while line.length > 20 and any(dist(line.at(line.length - 11), other) < 13 for other in self._signed):
+        while line.length > 20 and any(dist(line.at(line.length - 11), other) < 13 for other in self._stops):
             line = line.cut(0, 5)
-        self._signed.append(line.at(line.length - 11))
-        self.canvas.cover(self._signed[-1], 15, 15)
+        self._stops.append(line.at(line.length - 11))
+        self.canvas.cover(self._stops[-1], 15, 15)
         self.signs.append(lines.stop(line, self.canvas.stamp))
         self.canvas.key["failed"] = lines.dashed(SAMPLE, _GREY) + lines.stop(SAMPLE)
         return lines.dashed(line, colour)
@@ -140,7 +160,7 @@ class Arrows:
         """A line cut back to the edges of the pieces at its ends."""
         start, end = course.points[0], course.points[-1]
         leaving = self._reach(start, course.at(CLEAR))
-        return course.cut(leaving, max(self._reach(end, course.at(course.length - CLEAR)) + gap, 5))
+        return course.cut(leaving, max(self._reach(end, course.at(course.length - CLEAR)) + gap, 9))
 
     def _reach(self, spot: Point, towards: Point) -> float:
         piece = next((piece for piece in self.shown if dist(piece.spot, spot) < 12), None)
@@ -186,10 +206,10 @@ class Arrows:
         self.canvas.trace(line.points)
         self.canvas.cover(line.points[-1], 13, 13)
         if support.reason and support.reason.why is Why.CUT:
-            self._sign(symbols.CUT, line, line.length / 2)
+            self._sign(symbols.CUT, line)
             self.canvas.key["support cut"] = lines.prop(SAMPLE, _GREY, True, False) + placed((-3, 0), symbols.CUT)
         elif support.failed:
-            self._sign(symbols.CROSS, line, line.length / 2)
+            self._sign(symbols.CROSS, line)
         else:
             self.canvas.key["support" if support.target else "support to hold"] = lines.prop(
                 SAMPLE, _GREY, False, not support.target
@@ -203,8 +223,9 @@ class Arrows:
         length = dist(start, end)
         spots = [piece.spot for piece in self.shown if piece.spot not in (start, end)]
         near = [spot for spot in spots if dist(start, spot) + dist(spot, end) < length + 50]
+        mutual = any(_spot(one) == end and one.aided and not one.target for one in self.actions)
         best, least = Curve([start, end]), 1e9
-        for share in (0.12, -0.12, 0.26, -0.26):
+        for share in (0.12, 0.26) if mutual else (0.12, -0.12, 0.26, -0.26):
             curve = Curve.bowed(start, end, min(length, 260) * share)
             cost = sum(max(0, 22 - dist(point, spot)) for spot in near for point in curve.points)
             if cost < least:
@@ -235,15 +256,23 @@ class Arrows:
                 self.canvas.key["remove"] = placed((0, 0), symbols.STRIKE_OUT, scale=0.7)
             return placed(spot, circle(12, fill="none"))
         if action.verb in ("B", "CONVERT") and not action.failed:
-            self.signs.append(placed((x + 18 * scale, y + 10 * scale), symbols.PLUS))
+            corners = [(x + right * scale, y + down * scale) for down in (-11, 11) for right in (18, -18)]
+            badge = max(corners, key=lambda corner: min(map(partial(dist, corner), self._neighbours(action))))
+            self.canvas.cover(badge, 14, 14)
+            self.signs.append(placed(badge, symbols.PLUS))
             self.canvas.key["build"] = symbols.PLUS
-            self.canvas.cover(spot, 44 * scale, 44 * scale)
+            self.canvas.cover(spot, 42 * scale, 42 * scale)
             return placed(spot, symbols.ring(GAIN, 20, None if action.reason else "4 5"), scale=scale)
         if action.reason:
             return ""
         self.canvas.key["hold"] = symbols.ring(INK, 9)
         self.canvas.cover(spot, 44 * scale, 44 * scale)
         return placed(spot, symbols.ring(INK, 20), scale=scale)
+
+    def _neighbours(self, action: Action) -> list[Point]:
+        """The spots of what else is near a piece."""
+        shape = SHAPES[action.origin[:3]]
+        return [*(one.spot for one in self.shown if one is not action.piece), shape.labels[0], *shape.centres[:1]]
 
     def _errand(self, action: Action) -> str:
         """A token's order."""
@@ -278,11 +307,10 @@ class Arrows:
             sights = (placed(anchor(province), symbols.SIGHTS) for province in provinces)
             self.signs.append(group(*sights, data_order=order, data_result="pending"))
 
-    def _sign(self, sign: str, line: Curve, distance: float) -> None:
-        """Put a sign on a line, further back if another is there."""
-        spots = [line.at(max(distance - back, 3)) for back in (0, 12, 24, -12)]
-        spot = next((one for one in spots if all(dist(one, other) > 11 for other in self._signed)), spots[0])
-        self._signed.append(spot)
+    def _sign(self, sign: str, line: Curve) -> None:
+        """Put a sign near the middle of a line, where least else is."""
+        spots = [line.at(line.length * share) for share in (0.5, 0.4, 0.6, 0.3, 0.7)]
+        spot = min(spots, key=lambda spot: self.canvas.clutter(spot, 16, 16) // 8)
         self.canvas.cover(spot, 13, 13)
         self.signs.append(placed(spot, self.canvas.stamp(sign)))
 

@@ -224,11 +224,14 @@ def _seat(picture: Picture) -> None:
             standing = sum(piece.status is Status.STANDING for piece in pieces)
             split = standing if 0 < standing < len(pieces) else (len(pieces) + 1) // 2
             _fan(pieces[:split], anchor(place))
-            _fan(pieces[split:], second_anchor(place) if standing == len(pieces) else _aside(picture, place))
+            _fan(
+                pieces[split:],
+                second_anchor(place) if standing == len(pieces) else _aside(picture, place, pieces[split:]),
+            )
 
 
-def _aside(picture: Picture, place: str) -> Point:
-    """A spot for a dislodged or lost unit, out of the way of the arrows that lead in."""
+def _aside(picture: Picture, place: str, pieces: Sequence[Piece]) -> Point:
+    """A spot for a dislodged or lost unit: clear of the arrows that lead in, and with a clear way for its own."""
     here, second = anchor(place), second_anchor(place)
     lanes = [
         Curve.through(here, *waypoints(place, action.origin), anchor(action.origin)).at(reach)
@@ -237,7 +240,17 @@ def _aside(picture: Picture, place: str) -> Point:
         for reach in (22, 36)
     ]
     spots = [second, *(spot for spot in SHAPES[place[:3]].labels if 26 <= dist(spot, here) <= 40)]
-    return min(spots, key=lambda spot: dist(spot, here) + 3 * sum(max(0, 25 - dist(spot, lane)) for lane in lanes))
+    goals = [
+        anchor(action.target or action.aided)
+        for action in picture.actions
+        if action.piece in pieces and action.verb != "C" and (action.target or action.aided)
+    ]
+
+    def cost(spot: Point) -> float:
+        misses = [dist(spot, lane) for lane in lanes] + [dist(here, Curve([spot, goal]).at(24)) for goal in goals]
+        return dist(spot, here) + 3 * sum(max(0, 25 - miss) for miss in misses)
+
+    return min(spots, key=cost)
 
 
 def _fan(pieces: Iterable[Piece], spot: Point) -> None:
