@@ -1,0 +1,100 @@
+/** Calls to the JSON API. */
+
+import { find } from "./dom.js";
+
+const csrf = find('meta[name="csrf"]', HTMLMetaElement);
+
+/** A refusal, with a message that is fit to show. Its status is 0 if the server was not reached. */
+export class ApiError extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} [body]
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<any>} The answer's JSON, or else its text.
+ */
+export async function api(method, path, body, signal) {
+  const headers = { "Content-Type": "application/json", "X-CSRF-Token": csrf.content };
+  let response;
+  let text;
+  try {
+    response = await fetch(path, { method, headers, body: JSON.stringify(body), signal });
+    text = await response.text();
+  } catch {
+    throw new ApiError("The server cannot be reached. Check your connection and try again.", 0);
+  }
+  const answer = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : text;
+  if (!response.ok) throw new ApiError(answer.error ?? `The server failed (${response.status}).`, response.status);
+  if (answer.csrf) csrf.content = answer.csrf;
+  return answer;
+}
+
+/** @param {string} path */
+export const get = (path) => api("GET", path);
+
+/**
+ * @param {string} path
+ * @param {unknown} body
+ */
+export const post = (path, body = {}) => api("POST", path, body);
+
+/**
+ * Make the visitor a player, unless this browser has one.
+ * @param {string} name
+ */
+export async function becomePlayer(name) {
+  if (csrf.content) return;
+  // Another tab may have signed in since this page was made, and a new player would displace that one.
+  const { csrf: token } = await get("/session");
+  if (!token) await post("/api/players", { name: name.trim() || "Guest" });
+}
+
+/** For requests that must act once. `randomUUID` would need HTTPS. */
+export function freshKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/**
+ * Follow a long poll, whose answers have a `version`. It rests while the page is hidden, since a browser
+ * keeps few connections to one server, and retries when the server is away.
+ * @param {string} path
+ * @param {() => string} version The last one seen.
+ * @param {(answer: any) => unknown} changed
+ * @param {(error: ApiError | null) => unknown} [trouble] Told of each failure, and with null of each success.
+ */
+export async function watch(path, version, changed, trouble) {
+  for (let failures = 0; ; ) {
+    const hiding = new AbortController();
+    const turned = new Promise((resolve) =>
+      document.addEventListener("visibilitychange", resolve, { once: true, signal: hiding.signal }),
+    ).then(() => hiding.abort());
+    /** @param {number} seconds */
+    const rest = (seconds) => Promise.race([turned, new Promise((resolve) => setTimeout(resolve, seconds * 1000))]);
+    try {
+      const query = new URLSearchParams({ version: version(), wait: document.hidden || failures ? "0" : "25" });
+      const answer = await api("GET", `${path}?${query}`, undefined, hiding.signal);
+      if (failures || answer.version !== version()) await changed(answer);
+      failures = 0;
+      trouble?.(null);
+      if (document.hidden) await rest(30);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      if (hiding.signal.aborted) continue;
+      trouble?.(error);
+      if (error.status === 404) return;
+      await rest(Math.min(2 ** failures++, 20));
+    } finally {
+      hiding.abort();
+    }
+  }
+}

@@ -1,0 +1,6 @@
+/** What every page does. */
+
+import { wordTimes } from "./time.js";
+
+wordTimes();
+setInterval(() => wordTimes("time[data-relative]"), 1000);

@@ -1,0 +1,1 @@
+from tests.pages.browsing import *  # noqa: F403
