@@ -12,7 +12,7 @@ import shapely
 from shapely import LinearRing, LineString, Point, Polygon
 
 from detente.board import STANDARD
-from detente.present.map.geometry import compact
+from detente.present.map.geometry import compact, second_anchor
 
 DATA = files("detente") / "present" / "map" / "data"
 GEOMETRY = json.loads((DATA / "geometry.json").read_bytes())
@@ -194,6 +194,9 @@ def test_a_coast_anchor_stands_by_its_own_coast(berth):
     nearest = min(STANDARD.seas, key=lambda sea: SHAPES[sea].distance(spot))
     assert nearest in STANDARD.fleet[berth]
     assert SHAPES[nearest].distance(spot) < 25
+    twin = Point(second_anchor(berth))
+    assert SHAPES[code].contains(twin)
+    assert twin.distance(spot) < 46
 
 
 def test_spains_coasts_face_north_and_south():

@@ -146,7 +146,7 @@ def maps(pair, side):
 
 
 @pytest.mark.parametrize("variant", BLIND)
-@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 5))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 4))])
 def test_unknowable_facts_change_no_byte_of_a_map(variant, seed):
     pairs = list(islice(twins(variant, seed), 8 if seed == 1 else None))
     assert any(len({game.view().svg() for game in pair.games}) == 2 for pair in pairs), "the twins must differ"

@@ -302,7 +302,7 @@ class Arrows:
         word = order.split()[0].lower()
         if word != "homes":
             for province in provinces:
-                self.canvas.cover(anchor(province), 38, 38)
+                self.canvas.cover(anchor(province), 48, 50)
             self.canvas.key[word] = placed((0, 0), symbols.SIGHTS, scale=0.5)
             sights = (placed(anchor(province), symbols.SIGHTS) for province in provinces)
             self.signs.append(group(*sights, data_order=order, data_result="pending"))

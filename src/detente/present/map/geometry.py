@@ -52,7 +52,7 @@ def anchor(place: str) -> Point:
 def second_anchor(place: str) -> Point:
     """Where a unit stands when the anchor is taken."""
     (x, y), (main, second) = anchor(place), SHAPES[place[:3]].units
-    return second if dist((x, y), second) < 50 else (x + (32 if main[0] > x else -32), y)
+    return second if dist((x, y), second) < 46 else (x + (32 if main[0] > x else -32), y)
 
 
 @cache

@@ -67,7 +67,7 @@ def unit(kind: UnitKind, livery: Livery) -> str:
         text(livery.initials, 0, baseline, fill=livery.ink, font_size=12 if outline is _SHIELD else 11),
     ]
     if special:
-        parts.append(placed((-14, -10), pip("2" if "double" in kind.name.lower() else kind.letter[0], GOLD, INK)))
+        parts.append(placed((-14, -10), pip(str(kind.upkeep) if kind.upkeep > 1 else kind.letter[0], GOLD, INK)))
     return "".join(parts)
 
 
