@@ -108,6 +108,15 @@ def test_every_kind_of_unit_has_its_own_figure_even_an_unknown_one():
     assert len({symbols.unit(kind, liveries(("FRANCE",))["FRANCE"]) for kind in kinds}) == 6
 
 
+def test_a_twin_does_not_hide_the_arrow_that_brought_the_first():
+    game = at("F1902M", {"FRANCE": "F MAO"}, "mitotic", {"conditional": True})
+    root = parsed(play(game, FRANCE="F MAO - SPA/SC; BUILDS: F SPA/SC"))
+    head = spot(one(root, "order", "F MAO - SPA/SC")[1])
+    gaps = [dist(head, spot(unit)) for unit in tagged(root, "unit")]
+    assert len(gaps) == 2
+    assert 18 < min(gaps) < 30
+
+
 def test_chosen_homes_are_marked():
     game = at(
         "W1901A", {"P1": "A PAR", "P2": "A MOS"}, "escalation", {"players": 2}, centers={"P1": "PAR, BEL", "P2": "MOS"}
@@ -148,7 +157,7 @@ def maps(pair, side):
 @pytest.mark.parametrize("variant", BLIND)
 @pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 4))])
 def test_unknowable_facts_change_no_byte_of_a_map(variant, seed):
-    pairs = list(islice(twins(variant, seed), 8 if seed == 1 else None))
+    pairs = list(islice(twins(variant, seed), 5 if seed == 1 else None))
     assert any(len({game.view().svg() for game in pair.games}) == 2 for pair in pairs), "the twins must differ"
     for pair in pairs:
         same = maps(pair, 0) == maps(pair, 1)

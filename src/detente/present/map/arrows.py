@@ -160,7 +160,14 @@ class Arrows:
         """A line cut back to the edges of the pieces at its ends."""
         start, end = course.points[0], course.points[-1]
         leaving = self._reach(start, course.at(CLEAR))
-        return course.cut(leaving, max(self._reach(end, course.at(course.length - CLEAR)) + gap, 9))
+        line = course.cut(leaving, max(self._reach(end, course.at(course.length - CLEAR)) + gap, 9))
+        # Nor may the head be hidden by a second piece in that province.
+        beside = [piece.spot for piece in self.shown if 12 <= dist(piece.spot, end) < 42]
+        while line.length > 24 and any(
+            dist(spot, line.at(line.length - back)) < 20 for spot in beside for back in (0, HEAD)
+        ):
+            line = line.cut(0, 4)
+        return line
 
     def _reach(self, spot: Point, towards: Point) -> float:
         piece = next((piece for piece in self.shown if dist(piece.spot, spot) < 12), None)
@@ -257,7 +264,8 @@ class Arrows:
             return placed(spot, circle(12, fill="none"))
         if action.verb in ("B", "CONVERT") and not action.failed:
             corners = [(x + right * scale, y + down * scale) for down in (-11, 11) for right in (18, -18)]
-            badge = max(corners, key=lambda corner: min(map(partial(dist, corner), self._neighbours(action))))
+            corners.sort(key=lambda corner: -min(map(partial(dist, corner), self._neighbours(action))))
+            badge, _ = self.canvas.clearest(corners[:2], 14, 14)
             self.canvas.cover(badge, 14, 14)
             self.signs.append(placed(badge, symbols.PLUS))
             self.canvas.key["build"] = symbols.PLUS
