@@ -43,24 +43,24 @@ class Postgres:
     def __init__(self, port):
         self.port = port
 
-    def url(self, name):
-        return f"postgresql://detente@127.0.0.1:{self.port}/{name}"
+    def url(self, role):
+        return f"postgresql://{role}@127.0.0.1:{self.port}/postgres"
 
     def execute(self, statement):
         import psycopg
 
-        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+        with psycopg.connect(self.url("detente"), autocommit=True) as connection:
             connection.execute(statement)
 
     def new_database(self):
-        """The URL of an empty one."""
+        """The URL of an empty one: a role with a schema of its own, which is far quicker to make and remove."""
         name = f"test_{secrets.token_hex(6)}"
-        self.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE ROLE {name} LOGIN; CREATE SCHEMA AUTHORIZATION {name}")
         return self.url(name)
 
 
 @contextmanager
-def postgres():
+def postgres(durable=False):
     """A cluster of its own in a temporary folder."""
     found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]))
     initdb = found[-1] if found else shutil.which("initdb")
@@ -81,7 +81,7 @@ def postgres():
 
         run("initdb", "-U", "detente", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         # A zone other than UTC shows up any time that is stored without one.
-        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off -c timezone=Asia/Tokyo"
+        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync={durable} -c timezone=Asia/Tokyo"
         run("pg_ctl", "start", "-w", "-t", str(PATIENCE), "-l", f"{folder}/log", "-o", options)
         try:
             yield Postgres(port)

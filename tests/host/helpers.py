@@ -1,8 +1,10 @@
 """A host on a clock that the test moves."""
 
+import secrets
 from datetime import UTC, datetime, timedelta
 
-from detente.host import scheduler
+from detente.engine import catalogue
+from detente.host import acts, games, hosted, orders, players, scheduler, showing, summary
 from detente.host.core import Host
 from detente.host.models import Pulse
 from detente.host.settings import Settings
@@ -29,3 +31,55 @@ def pass_time(host, *, down=False, **span):
         with host.transaction() as tx:
             tx.db.get(Pulse, 1).at = tx.now
     scheduler.catch_up(host)
+
+
+class Match:
+    """A started game, played through the service layer with one transaction a call. The first seat hosts it."""
+
+    def __init__(self, host, bots=None, seed=1, **setup):
+        self.host = host
+        setup = games.Setup(**setup)
+        seats = catalogue.combine(setup.variant, setup.options).seats
+        with host.transaction() as tx:
+            self.players = {seat: players.create(tx, f"Player of {seat}") for seat in seats}
+            self.master = self.players[seats[0]]
+            self.id = games.create(tx, setup, self.master, seats=self.players | (bots or {}), seed=seed).row.id
+
+    def do(self, seat, service, *arguments, **more):
+        with self.host.transaction() as tx:
+            return service(hosted.visit(tx, self.id, self.players[seat]), *arguments, **more)
+
+    def see(self, seat, show, *arguments, **more):
+        with self.host.reading() as tx:
+            return show(hosted.Visit(hosted.find(tx, self.id), self.players.get(seat)), *arguments, **more)
+
+    def info(self, seat=None):
+        return self.see(seat, summary.game)
+
+    def view(self, seat=None, phase=None):
+        return self.see(seat, showing.view, phase)
+
+    @property
+    def phase(self):
+        return self.info().phase
+
+    @property
+    def log(self):
+        return [line.kind for line in self.see(None, summary.log)]
+
+    def order(self, seat, text):
+        return self.do(seat, orders.submit, self.phase, text)
+
+    def ready(self, *seats):
+        phase = self.phase
+        return [self.do(seat, orders.set_ready, phase) for seat in seats][-1]
+
+    def act(self, act, **more):
+        with self.host.transaction() as tx:
+            asked = acts.Act(**{"act": act, "key": secrets.token_hex(8), **more})
+            return acts.perform(hosted.visit(tx, self.id, self.master), asked)
+
+
+#: Two seats, and movement from the start.
+DUEL = {"variant": "duel", "options": {"home_powers": {"P1": "FRANCE", "P2": "GERMANY"}}}
+HOURLY = {"kind": "duration", "seconds": 3600}

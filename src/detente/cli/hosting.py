@@ -50,6 +50,8 @@ def serve(
             lines = [f"Detente is at {settings.url}", f"Games are kept in {describe(server.engine.url)}"]
             if settings.local_only:
                 lines.append("Only this machine can reach it. To let friends in, add --host 0.0.0.0 or --public-url.")
+            elif not settings.public_url and settings.host in ("0.0.0.0", "::"):
+                lines.append("Open it by this machine's network address, so that your invitations carry that address.")
             print("\n".join([*lines, "Press Ctrl-C to stop."]), flush=True)
             serving.run(app, settings, listener, access_log=access_log)
 

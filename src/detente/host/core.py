@@ -42,6 +42,7 @@ class Host:
         self.engine = database.connect(database.locate(settings.database))
         try:
             database.migrate(self.engine)
+            database.write_ahead(self.engine)
         except StorageError:
             self.close()
             raise

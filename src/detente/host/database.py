@@ -1,6 +1,9 @@
 """Opening SQLite or PostgreSQL, and bringing its tables up to date."""
 
+import sqlite3
 import threading
+import time
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -50,10 +53,10 @@ def connect(url: URL) -> Engine:
     shared: dict[str, Any] = {"hide_parameters": True, "pool_size": 8, "pool_timeout": PATIENCE_SECONDS}
     if url.drivername != "sqlite":
         timeout = f"-c lock_timeout={PATIENCE_SECONDS}s -c idle_in_transaction_session_timeout=120s"
+        options = " ".join((timeout, *url.normalized_query.get("options", ())))
+        url = url.set(query={"connect_timeout": "10", **url.query, "options": options})
         try:
-            return create_engine(
-                url, pool_pre_ping=True, connect_args={"connect_timeout": 10, "options": timeout}, **shared
-            )
+            return create_engine(url, pool_pre_ping=True, **shared)
         except ImportError:
             raise StorageError("PostgreSQL needs a driver: pip install 'detente[postgres]'.") from None
     path = Path(str(url.database))
@@ -80,8 +83,25 @@ def snapshots(engine: Engine) -> Engine:
 def _prepare_sqlite(connection: Any, _record: object) -> None:
     connection.isolation_level = None
     # FULL, so that an acknowledged order outlives a power cut too.
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+    for pragma in ("synchronous = FULL", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def write_ahead(engine: Engine) -> None:
+    """Let SQLite's readers go on beside its writer. This changes the file, so it comes once that is known as ours."""
+    if engine.name != "sqlite":
+        return
+    give_up = time.monotonic() + PATIENCE_SECONDS
+    with closing(engine.raw_connection()) as connection:
+        while True:
+            try:
+                connection.cursor().execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                # SQLite does not wait here for another process that is starting too.
+                if time.monotonic() > give_up or error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise StorageError(f"Cannot open the database {describe(engine.url)}: {error}.") from None
+                time.sleep(0.05)
 
 
 def _begin_sqlite(connection: Connection) -> None:

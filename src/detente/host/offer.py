@@ -78,5 +78,7 @@ def combination(name: str, options: dict[str, Any]) -> Combination:
 def manual(name: str) -> str:
     """One variant's rules, in Markdown."""
     variant = catalogue.find(name)
-    text = variant.manual if isinstance(variant.manual, str) else variant.manual.read_text("utf-8")
+    text = variant.manual
+    if not isinstance(text, str):
+        text = text.read_text("utf-8") if text.is_file() else ""
     return text or f"# {variant.name}\n\n{variant.summary}"

@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
+from detente.engine.errors import InputError
 from detente.engine.orders.votes import Resign, Vote
 from detente.host import phases
 from detente.host.events import OrdersReceived, ReadyChanged
 from detente.host.hosted import Hosted, Visit
 from detente.host.models import SeatRow
 from detente.present.receipt import Receipt
+
+#: Less than the judge reads, since the game is locked meanwhile.
+MAX_LENGTH = 16_000
 
 VoteKind = Literal["draw", "concede", "resign", "none"]
 
@@ -17,7 +21,10 @@ def submit(visit: Visit, phase: str, orders: str | Iterable[str], *, replace: bo
     """Add to and amend the seat's orders or, with `replace`, start them afresh. It leaves `ready` as it is."""
     hosted, seat = visit.hosted, visit.require_seat()
     hosted.require_playing(phase)
-    receipt = write(hosted, seat, orders, replace=replace)
+    text = orders if isinstance(orders, str) else "\n".join(orders)
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"A submission may have {MAX_LENGTH:,} characters, and this has more. None was read.")
+    receipt = write(hosted, seat, text, replace=replace)
     hosted.tx.emit(OrdersReceived(hosted, seat.name, receipt))
     return receipt
 

@@ -15,6 +15,8 @@ from detente.host.models import SeatRow
 LAST_YEAR = 2000
 #: How long past its time a phase waits for a bot.
 BOT_PATIENCE = timedelta(minutes=2)
+#: In the queue for thinking, a bot that a person waits for goes before those that play among themselves.
+HEAD_START = timedelta(minutes=1)
 
 
 def labels(record: Record) -> list[str]:
@@ -44,7 +46,8 @@ def await_seat(hosted: Hosted, record: Record, seat: SeatRow) -> None:
     state = record.state
     seat.power, seat.resigned = state.home_power(seat.name), seat.name in state.resigned
     seat.awaited, seat.ready = bool(record.rules.missing(state, seat.name)), False
-    seat.think_at = hosted.tx.now if seat.bot and seat.awaited else None
+    watched = any(other.player for other in hosted.seats.values())
+    seat.think_at = hosted.tx.now - HEAD_START * watched if seat.bot and seat.awaited else None
     hosted.tx.wakes |= seat.think_at is not None
 
 

@@ -40,7 +40,7 @@ class Settings(BaseModel):
     #: Multiplies every rate limit; 0 lifts them.
     rate_factor: float = Field(default=1, ge=0)
     bot_seconds: float = Field(default=1, gt=0, le=60)
-    bot_processes: int = Field(default=1, ge=1, le=64)
+    bot_processes: int = Field(default=min(4, (os.cpu_count() or 1) // 2) or 1, ge=1, le=60)
     cached_turns: int = Field(default=5_000, ge=0)
     #: A silence of all server processes that is longer than this counts as downtime.
     downtime_seconds: float = Field(default=30, ge=2)

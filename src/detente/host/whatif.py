@@ -11,6 +11,7 @@ from detente.sandbox import DEFAULT_SEED
 from detente.view import View
 
 MAX_TURNS = 20
+MAX_LENGTH = 32_000
 
 Orders = Mapping[str, Sequence[str]]
 
@@ -25,6 +26,8 @@ def play(known: View, turns: Sequence[Orders], pending: Orders) -> Trial:
     """It has only the view to go on, and dice of its own, so it can foretell nothing."""
     if len(turns) > MAX_TURNS:
         raise InputError(f"The sandbox plays {MAX_TURNS} turns at most.")
+    if sum(len(line) + 1 for orders in (*turns, pending) for lines in orders.values() for line in lines) > MAX_LENGTH:
+        raise InputError(f"The sandbox reads {MAX_LENGTH:,} characters of orders at most.")
     if known.result:
         raise PlayError("The game is over in that position. Choose an earlier phase.")
     state = known._scene.view.state

@@ -2,6 +2,7 @@
 
 import hmac
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from fastapi import Depends, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
@@ -11,6 +12,7 @@ from detente.host.core import Host, Tx
 from detente.host.errors import Forbidden, NotSignedIn
 from detente.host.models import Player
 from detente.host.players import Kind
+from detente.host.settings import is_loopback
 
 CSRF_HEADER = "X-CSRF-Token"
 SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
@@ -28,6 +30,11 @@ def host_of(request: Request) -> Host:
 def base_url(request: Request) -> str:
     """The address for links."""
     return host_of(request).settings.public_url or str(request.base_url).rstrip("/")
+
+
+def links_are_local(request: Request) -> bool:
+    """Whether links would work on the server's machine only."""
+    return is_loopback(urlsplit(base_url(request)).hostname or "")
 
 
 def _is_secure(request: Request) -> bool:

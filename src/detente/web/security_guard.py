@@ -60,6 +60,8 @@ class Guard:
 
     def _check_origin(self, method: str, headers: Headers) -> None:
         named = headers.get("host", "")
+        if not _hostname(named):
+            raise Forbidden("The request's Host header names no host.")
         # Another site could point its own name at 127.0.0.1, and so pass for the same origin.
         if self._settings.local_only and not is_loopback(_hostname(named)):
             raise Forbidden("This server answers only as localhost. To use another name, start it with --public-url.")

@@ -25,5 +25,7 @@ class Link(BaseModel):
 
 
 def api_router(tag: str) -> APIRouter:
-    refused = {"model": Problem, "description": "Refused, with the reason."}
+    # Given as a model, it would take the media type of the route's own answer, such as a map's.
+    content = {"application/json": {"schema": Problem.model_json_schema()}}
+    refused = {"content": content, "description": "Refused, with the reason."}
     return APIRouter(prefix="/api", tags=[tag], responses={"4XX": refused, 503: refused})

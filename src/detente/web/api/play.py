@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Annotated
 
+from fastapi import Request
 from pydantic import BaseModel, Field
 
 from detente.host import orders, press, summary
@@ -13,7 +14,7 @@ from detente.host.summary import GameInfo
 from detente.present.receipt import Receipt
 from detente.web.api.common import Body, Name, Skip, api_router
 from detente.web.security import Anyone, Me, TheHost
-from detente.web.security_limits import PRESS, limited
+from detente.web.security_limits import PRESS, limited, metered
 
 router = api_router("play")
 
@@ -92,9 +93,9 @@ def _message(number: int, message: Message) -> MessageInfo:
 
 
 @router.post("/games/{game_id}/orders")
-def submit_orders(game_id: str, body: Submission, host: TheHost, me: Me) -> Submitted:
+def submit_orders(game_id: str, body: Submission, request: Request, host: TheHost, me: Me) -> Submitted:
     """Save orders. Each line is accepted or refused on its own, and all can be changed until the phase resolves."""
-    with host.transaction() as tx:
+    with metered(request), host.transaction() as tx:
         here = visit(tx, game_id, me)
         receipt = orders.submit(here, body.phase, body.orders, replace=body.replace)
         if body.ready is not None:

@@ -34,7 +34,7 @@ class PlayerInfo(BaseModel):
 
 def link(request: Request, page: str, secret: str) -> Link:
     url = players.link(security.base_url(request), page, secret)
-    return Link(url=url, token=secret, local_only=security.host_of(request).settings.local_only)
+    return Link(url=url, token=secret, local_only=security.links_are_local(request))
 
 
 @router.post("/players", status_code=201, dependencies=[limited(NEW_PLAYERS)])

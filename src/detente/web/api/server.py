@@ -11,7 +11,7 @@ from detente.host import offer, seating
 from detente.host.errors import StorageError
 from detente.host.models import Pulse
 from detente.web.api.common import Body, api_router
-from detente.web.security import TheHost, base_url
+from detente.web.security import TheHost, base_url, links_are_local
 
 router = api_router("server")
 
@@ -55,7 +55,7 @@ def server_info(request: Request, host: TheHost) -> ServerInfo:
     return ServerInfo(
         version=VERSION,
         url=base_url(request),
-        local_only=host.settings.local_only,
+        local_only=links_are_local(request),
         needs_creation_key=bool(host.settings.creation_key),
         bots=seating.bot_names(),
         variants=offer.variants(),

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import Query, Response
+from fastapi import Query, Request, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import Field
 
@@ -15,7 +15,7 @@ from detente.view import View
 from detente.web.api.common import Body, Name, api_router
 from detente.web.api.play import ReceiptInfo, receipt_info
 from detente.web.security import Anyone, TheHost
-from detente.web.security_limits import HEAVY, limited
+from detente.web.security_limits import HEAVY, limited, metered
 
 router = api_router("views")
 
@@ -79,6 +79,7 @@ def map_svg(
 @router.get("/games/{game_id}/map.png", response_class=PngResponse, dependencies=[limited(HEAVY)])
 def map_png(
     game_id: str,
+    request: Request,
     host: TheHost,
     player: Anyone,
     phase: When = None,
@@ -87,7 +88,8 @@ def map_png(
     width: Annotated[int, Query(ge=200, le=2400)] = 1200,
 ) -> Response:
     """The map as a picture."""
-    return PngResponse(_view(host, game_id, player, phase, public).png(pending=pending, width=width))
+    with metered(request):
+        return PngResponse(_view(host, game_id, player, phase, public).png(pending=pending, width=width))
 
 
 @router.get("/games/{game_id}/centers")
@@ -98,9 +100,9 @@ def centre_history(game_id: str, host: TheHost, player: Anyone) -> list[showing.
 
 
 @router.get("/games/{game_id}/download", response_model=dict[str, Any], dependencies=[limited(HEAVY)])
-def download(game_id: str, host: TheHost, player: Anyone) -> Response:
+def download(game_id: str, request: Request, host: TheHost, player: Anyone) -> Response:
     """The game file once the game is over. Until then, a file of your own views."""
-    with host.reading() as tx:
+    with metered(request), host.reading() as tx:
         content = showing.download(visit(tx, game_id, player))
     name = f"{game_id}-views.json" if content["format"] == showing.VIEWS_FORMAT else f"{game_id}.json"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
@@ -108,9 +110,10 @@ def download(game_id: str, host: TheHost, player: Anyone) -> Response:
 
 
 @router.post("/games/{game_id}/sandbox", dependencies=[limited(HEAVY)])
-def sandbox(game_id: str, body: WhatIf, host: TheHost, player: Anyone) -> Tried:
+def sandbox(game_id: str, body: WhatIf, request: Request, host: TheHost, player: Anyone) -> Tried:
     """Play on from a position that you know, ordering for every seat. It changes nothing."""
-    game, receipts = whatif.play(_view(host, game_id, player, body.phase, body.public), body.turns, body.pending)
+    with metered(request):
+        game, receipts = whatif.play(_view(host, game_id, player, body.phase, body.public), body.turns, body.pending)
     whole = game.view()
     return Tried(
         **dict(showing.board(whole)),

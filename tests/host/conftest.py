@@ -1,0 +1,1 @@
+from tests.host.fixtures import client, cluster, host, new_database  # noqa: F401
