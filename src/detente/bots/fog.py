@@ -1,20 +1,18 @@
 """Worlds that fit what a seat has seen."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from random import Random
 
+from detente.bots.chart import chart_of
 from detente.engine.state import FIRST_YEAR, State
 from detente.engine.units import Unit
 from detente.variants.blind.fog import RANKING
-from detente.variants.standard import opening
+from detente.variants.standard import CENTRES_TO_WIN, opening
 from detente.view import View
 
 #: The views that are worth recalling. Older ones say little, and a decision should cost no more in a long game.
 RECALL = 10
-#: Tries at making the unseen centres' owners agree with the ranking.
-REPAIRS = 300
 
 
 class Memory:
@@ -40,33 +38,32 @@ class Memory:
         return state
 
     def _owners(self, visible: frozenset[str], dice: Random) -> dict[str, str]:
+        """Unseen centres stay with their last known owners as far as the ranking allows, and the rest go next door."""
         state, board = self.view.state, self.view.board
-        others = [power for power in state.rules.powers if power not in state.control[self.view.seat]]
-        unseen = sorted(board.centres - visible - set(state.owners))
-        ranking, owners = state.get(RANKING), dict(state.owners)
+        own, owners = state.control[self.view.seat], dict(state.owners)
+        unseen = sorted(board.centres - visible - set(owners))
+        dice.shuffle(unseen)
         natives = {home: power for power, homes in state.homes.items() for home in homes}
+        recalled = {}
         for centre in unseen:
             owner = self.last_seen[centre][1].owners.get(centre) if centre in self.last_seen else None
-            if (owner := owner or natives.get(centre)) in others:
-                owners[centre] = owner
-        ranked = [power for rank in ranking for power in rank if power in others]
-        if not ranking or not unseen:
-            return owners
-        counts = Counter(owners.values())
-        misfit = _misfit(counts, ranking)
-        for attempt in range(REPAIRS):
-            if not misfit and attempt > len(unseen):
-                break
-            centre = dice.choice(unseen)
-            near = [owners.get(far) for step in board.touching[centre] for far in (step, *board.touching[step])]
-            heirs = [power for power in near if power in ranked] if dice.random() < 0.9 else ranked
-            old, new = owners.get(centre, ""), dice.choice(heirs) if heirs and dice.random() < 0.9 else ""
-            trial = counts - Counter([old]) + Counter([new])
-            after = _misfit(trial, ranking)
-            # Neutrals are soon taken, so a gift of one is kept even if it mends nothing.
-            if after < misfit or (after == misfit and (not old or (misfit and dice.random() < 0.3))):
-                owners[centre], counts, misfit = new, trial, after
-        return {centre: owner for centre, owner in owners.items() if owner}
+            if (owner := owner or natives.get(centre)) and owner not in own:
+                recalled[centre] = owner
+        if not state.get(RANKING):
+            return owners | recalled
+        due = _shares(state, own, Counter(recalled.values()), len(unseen), dice)
+        for centre, power in recalled.items():
+            if due[power] > 0:
+                owners[centre] = power
+                due[power] -= 1
+        chart = chart_of(board)
+        while (left := [centre for centre in unseen if centre not in owners]) and (due := +due):
+            power = dice.choice(list(due))
+            bases = [chart.steps[chart.number[centre]] for centre in owners if owners[centre] == power]
+            gaps = [min([steps[chart.number[centre]] for steps in bases], default=0) for centre in left]
+            owners[left[gaps.index(min(gaps))]] = power
+            due[power] -= 1
+        return owners
 
     def _hidden_units(self, state: State, power: str, visible: frozenset[str], dice: Random) -> Iterator[Unit]:
         """As many as the power's centres would keep, each within a move of where one was seen or of a centre."""
@@ -96,9 +93,24 @@ class Memory:
                 yield unit.at(place)
 
 
-def _misfit(counts: Mapping[str, int], ranking: Sequence[Sequence[str]]) -> int:
-    """Roughly how many centres would have to change hands for the counts to give the ranking."""
-    ranks = [[counts.get(power, 0) for power in rank] for rank in ranking]
-    stray = sum(count for power, count in counts.items() if power) - sum(map(sum, ranks))
-    unequal = sum(count - min(rank) for rank in ranks for count in rank)
-    return 2 * stray + unequal + sum(max(0, max(low) + 1 - min(high)) for high, low in pairwise([*ranks, [0]]))
+def _shares(state: State, own: Sequence[str], recalled: Counter[str], unseen: int, dice: Random) -> Counter[str]:
+    """How many unseen centres each power has, so that the counts give the ranking."""
+    ranking, seen = state.get(RANKING), Counter(state.owners.values())
+    levels = [0]
+    for rank in reversed(ranking):
+        levels.insert(0, max(levels[0] + 1, *(seen[power] for power in rank)))
+    unseen -= sum(level - seen[power] for rank, level in zip(ranking, levels, strict=False) for power in rank)
+    # From the least that fits, ranks rise while there is room: most likely those that memory puts higher.
+    while rising := [
+        number
+        for number, rank in enumerate(ranking)
+        if len(rank) <= unseen
+        and set(own).isdisjoint(rank)
+        and levels[number] + 1 < (levels[number - 1] if number else CENTRES_TO_WIN)
+    ]:
+        hints = [max(seen[power] + recalled[power] for power in ranking[number]) - levels[number] for number in rising]
+        number = dice.choices(rising, [2.0**hint for hint in hints])[0]
+        levels[number] += 1
+        unseen -= len(ranking[number])
+    shares = {power: level - seen[power] for rank, level in zip(ranking, levels, strict=False) for power in rank}
+    return Counter({power: share for power, share in shares.items() if power not in own})

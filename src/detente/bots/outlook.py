@@ -1,7 +1,7 @@
 """What each centre is worth to each power, spread over the map so that every place has a value."""
 
 from collections.abc import Sequence
-from math import log1p
+from math import exp, log1p
 
 from detente.bots.chart import FAR, chart_of
 from detente.engine.rule import Rule
@@ -21,6 +21,10 @@ NEUTRAL, FOREIGN, RIVALS = 1.15, 1.0, 2.8
 OWN, HARDNESS = 0.3, 0.45
 #: Intimate's home centres, which win or lose the game.
 INVASION, GUARD = 4.0, 1.2
+#: One of them that the rival could enter with its next move.
+LAST_DITCH = 6.0
+#: How much the scarcer of armies and fleets is favoured, as each needs the other.
+BALANCE = 0.15
 
 
 def has_rule(state: State, kind: type[Rule]) -> bool:
@@ -48,6 +52,21 @@ class Outlook:
         """The moves that the nearest unit of these powers needs to reach a province."""
         steps = self.chart.steps
         return min([steps[post][province] for power in powers for post in self.posts[power]], default=FAR)
+
+    def exposed(self, power: str) -> set[int]:
+        """In Intimate, the power's home centres that the rival could enter next move, even by a hired convoy."""
+        if not self.invasion or power not in self.rival:
+            return set()
+        state, rival = self.state, self.rival[power]
+        loyal = state.control[state.controller(power) or ""] if state.phase.letter == "M" else (power,)
+        seas = state.board.seas.intersection(unit.place for unit in state.units if unit.power not in loyal)
+        armies = [unit.place for unit in state.units.of(rival) if not state.is_fleet(unit)]
+        return {
+            self.chart.number[home]
+            for home in state.homes.get(power, ())
+            if self.distance([rival], self.chart.number[home]) <= 1
+            or any(state.board.can_convoy(army, home, seas) for army in armies)
+        }
 
     def worths(self, power: str) -> dict[int, float]:
         """Centre to what taking it, or keeping others out of it, is worth."""
@@ -93,9 +112,17 @@ class Outlook:
     def usefulness(self, unit: Unit, others: Sequence[Unit]) -> float:
         """What a unit adds to its power's `others`: the worth in its reach, less so where they crowd already."""
         state, chart = self.state, self.chart
-        own, rest = chart.steps[chart.post(state, unit)], [chart.steps[chart.post(state, one)] for one in others]
+        own, alike = (
+            chart.steps[chart.post(state, unit)],
+            [state.is_fleet(one) == state.is_fleet(unit) for one in others],
+        )
+        rest = [(chart.steps[chart.post(state, one)], 0.5 + same / 2) for one, same in zip(others, alike, strict=True)]
         total = 0.0
         for centre, worth in self.worths(unit.power).items():
-            covered = sum([FADE[steps[centre]] for steps in rest])
+            covered = sum([weight * FADE[steps[centre]] for steps, weight in rest])
             total += worth * log1p(FADE[own[centre]] / (0.4 + covered))
+        total *= exp(BALANCE * (log1p(alike.count(False)) - log1p(alike.count(True))))
+        for centre in sorted(self.exposed(unit.power)):
+            guards = sum(steps[centre] <= 1 for steps, _ in rest)
+            total += LAST_DITCH * {0: 1.0, 1: 0.7}.get(own[centre], 0.0) / (1 + guards) ** 2
         return total

@@ -108,7 +108,7 @@ def with_control(state: State, hired: Mapping[str, Sequence[str]]) -> State:
 
 def team_of(table: Table, outlook: Outlook, seat: str) -> list[int]:
     """The units that a seat is free to order. In Duel's first year Russia leaves the least eager one holding."""
-    state = table.state
+    state = outlook.state
     team = table.of(state.control[seat])
     if (state.home_power(seat), state.phase.year) == ("RUSSIA", FIRST_YEAR) and has_rule(state, RussiaHolds):
         ambition = Tactician(table, outlook, team).ambition

@@ -1,10 +1,13 @@
 """The bot `random`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from random import Random
 
 from detente.bots.base import Bot
 from detente.bots.draft import Draft
+from detente.engine.orders.lists import BuildList
 from detente.engine.submission import legal_orders
+from detente.engine.view import View as SeatView
 from detente.variants.two_player import Bid
 from detente.view import View
 
@@ -26,5 +29,25 @@ class RandomBot(Bot):
             bids = draft.sheet.all(Bid)
             if bids and sum(bid.amount for bid in bids) > bids[0].most(view):
                 draft.sheet = before
+        if view.rules.settings.conditional and view.state.phase.letter == "M":
+            draft.extend(_lists(view, dice))
         draft.complete(dice)
         return draft.lines
+
+
+def _lists(view: SeatView, dice: Random) -> Iterator[str]:
+    """Conditional lists in any order. The draft drops those that do not apply."""
+
+    def shuffled(entries: Sequence[str]) -> str:
+        return ", ".join(dice.sample(entries, len(entries)))
+
+    state = view.state
+    units = state.units.of(*view.powers)
+    for unit in units:
+        yield f"RETREAT {unit.province}: {shuffled([*state.moves(unit), 'D'])}"
+    if not BuildList.closed(view):
+        homes = [view.board.provinces[home] for power in view.powers for home in state.homes.get(power, ())]
+        fleets = [f"F {berth}" for home in homes for berth in home.berths if berth in view.board.fleet]
+        copies = list(map(str, units)) if view.rules.stack_limit > 1 else []
+        yield f"BUILDS: {shuffled(copies or [*fleets, *(f'A {home.code}' for home in homes)])}"
+        yield f"DISBANDS: {shuffled(list(map(str, units)))}"

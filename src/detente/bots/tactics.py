@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
 
-from detente.bots.outlook import Outlook
+from detente.bots.outlook import LAST_DITCH, Outlook
 from detente.bots.table import ACTION, GOAL, SOURCE, TARGET, Table, aim
 from detente.resolver.codes import HOLD, MOVE, Prepared
 
@@ -24,8 +24,6 @@ VACATES = 0.05
 RELUCTANCE = 0.4
 #: What winning a province is worth besides the centre in it.
 GROUND = 0.25
-#: In Intimate, how much more a home centre counts once the rival could enter it.
-LAST_DITCH = 4.0
 
 
 class Wish(NamedTuple):
@@ -53,6 +51,9 @@ class Tactician:
             sum(table.force(unit, province) for unit in units if self.hostile[unit])
             for province, units in enumerate(table.around)
         ]
+        self.exposed = {centre for master in masters if master for centre in outlook.exposed(master)}
+        for centre in self.exposed:
+            self.foes[centre] = max(1, self.foes[centre])
         self.wishes = [wish for unit in team for wish in self._wishes(unit)]
         #: What each unit gives up by supporting another.
         self.ambition = dict.fromkeys(team, 0.0)
@@ -69,9 +70,8 @@ class Tactician:
             rival = outlook.rival[master]
             if power == master and name in state.homes.get(rival, ()):
                 return 3 * worth
-            invaders = (self.table.units[unit].power == rival for unit in self.table.around[province])
-            if name in state.homes.get(master, ()) and any(invaders):
-                return LAST_DITCH * worth
+            if province in self.exposed:
+                return LAST_DITCH * (1.0 if power == master else 0.5)
         if owner == master and power != master and self.fall:
             return -1.5
         if (owner == master or (power != master and owner != outlook.rival.get(master))) and not self.foes[province]:

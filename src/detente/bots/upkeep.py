@@ -5,7 +5,8 @@ from random import Random
 
 from detente.bots.draft import Draft
 from detente.bots.outlook import Outlook
-from detente.engine.orders.adjustments import Adjustment, Build, Waive, possible_builds
+from detente.engine.orders.adjustments import Adjustment, Build, possible_builds
+from detente.engine.orders.lists import BuildList
 from detente.engine.state import Phase, State
 from detente.engine.units import Unit, Units
 from detente.variants.escalation import HOMES, places_for
@@ -87,8 +88,6 @@ def adjust(draft: Draft, outlook: Outlook) -> None:
             if built is None:
                 break
             state = state._replace(units=built.applied_to(state.units))
-        for _ in range(spare if draft.missing() else 0):
-            draft.add(str(Waive(power, named=True)))
         removals = ranked_removals(outlook, state.units.of(power))
         while spare < 0 and (unit := next(removals, None)) and draft.add(f"{unit} D"):
             spare += state.rules.unit_kinds[unit.kind].upkeep
@@ -100,7 +99,7 @@ def write_lists(draft: Draft, outlook: Outlook, destinations: Sequence[tuple[Uni
     for unit in dict.fromkeys(state.units.of(*state.rules.commands(state, seat, "R"))):
         if state.fights(unit) and (places := refuges(outlook, unit, state.moves(unit))):
             draft.add(f"RETREAT {unit.province}: {', '.join(places)}")
-    if state.phase.season != "F":
+    if BuildList.closed(draft.view):
         return
     builds: list[str] = []
     disbands: list[str] = []

@@ -23,7 +23,7 @@ NEARNESS = 0.12 * CENTRE
 #: No mercenary is taken to be worth more, as a short search overrates threats.
 DEAREST = 8 * CENTRE
 #: Years of auctions for which saved credits are reckoned to count.
-THRIFT = 1.5
+THRIFT = 1.7
 OFFERS, ROUNDS, SAMPLES, TRIES = 28, 80, 30, 80
 
 

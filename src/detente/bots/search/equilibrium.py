@@ -7,6 +7,7 @@ the others now play, and regret matching then shares its play among its plans an
 from collections.abc import Mapping, Sequence
 from itertools import count
 from random import Random
+from statistics import median
 from typing import NamedTuple
 
 from detente.bots.outlook import Outlook
@@ -15,21 +16,23 @@ from detente.bots.search.budget import Budget
 from detente.bots.search.judge import Judge
 from detente.bots.search.regret import Regrets
 from detente.bots.search.revision import Plan, Reviser
-from detente.bots.search.terms import Terms
+from detente.bots.search.terms import WIN, Terms
 from detente.bots.table import ACTION, TARGET, Table
 from detente.bots.tactics import Tactician
 from detente.engine.state import State
 from detente.resolver.codes import HOLD, MOVE, Prepared
 
 #: Plans by rule of thumb for each side, and how often another side is expected to play one and not the equilibrium.
-HABITS, HABIT = 6, 0.4
+HABITS, HABIT = 6, 0.3
 MOST_PLANS = 12
 #: For one best answer: the samples of the others' play, and the changes tried for each unit.
-SAMPLES, TRIES = 6, 8
+SAMPLES, TRIES = 6, 7
 #: Rounds of regret matching in an iteration.
 ROUNDS = 5
 #: The share of the budget that goes to perfecting the chosen plan, and the samples for that.
-POLISH, POLISH_SAMPLES = 0.3, 24
+POLISH, POLISH_SAMPLES = 0.35, 24
+#: How often the chosen plan is tested against a rival that knows it, and the samples that a decisive reply counts as.
+REFUTATIONS, REFUTATION_WEIGHT = 3, 6
 
 
 class World:
@@ -62,6 +65,7 @@ class Side:
             others = {other: [one for one in own if one not in powers] for other, own in state.control.items()}
             outlook = Outlook(with_control(state, others | {seat: powers}))
         self.team = team_of(table, outlook, seat)
+        self.tries = TRIES * (len(self.team) + 2)
         self.contested: set[int] = set()
         for world in worlds:
             world.slots[self] = self._slots(world, seat)
@@ -89,6 +93,9 @@ class Side:
         for position, slot in slots:
             orders[slot] = plan[position]
         return judge.value(orders, self.power)
+
+    def values(self, plan: Plan, scenarios: Sequence[Scenario]) -> list[int]:
+        return [self.value(plan, scenario) for scenario in scenarios]
 
     def adopt(self, plan: Plan) -> None:
         if plan not in self.plans:
@@ -122,9 +129,9 @@ class Search:
                     if side.team and (len(control) == 2 or not all(map(near.isdisjoint, side.reviser.reach))):
                         self.rivals.append(side)
 
-    def scenario(self, side: Side, *, settled: bool) -> Scenario:
+    def scenario(self, side: Side, *, settled: bool, world: World | None = None) -> Scenario:
         dice = self.dice
-        world = dice.choice(side.worlds)
+        world = world or dice.choice(side.worlds)
         orders = world.table.holds.copy()
         for other, slots in world.slots.items():
             if other is side:
@@ -140,15 +147,20 @@ class Search:
     def improve(self, side: Side, plan: Plan, scenarios: Sequence[Scenario], tries: int, budget: Budget) -> Plan:
         """Keep each change that does better over the scenarios. One that starts badly is not tried on the rest."""
         value, revise = side.value, side.reviser.revise
-        values = [value(plan, scenario) for scenario in scenarios]
+        values, scenarios = side.values(plan, scenarios), list(scenarios)
         tried = {tuple(plan)}
         for attempt in range(tries):
             if attempt % 8 == 7 and budget.is_late():
                 break
-            trial = revise(plan)
+            # Some faults, such as two guards at the wrong doors, take two changes to mend.
+            trial = revise(plan) if attempt % 4 else revise(revise(plan))
             if (key := tuple(trial)) in tried:
                 continue
             tried.add(key)
+            # The worst scenario goes first, so that a change which saves it is not dropped early.
+            worst = values.index(min(values))
+            values[0], values[worst] = values[worst], values[0]
+            scenarios[0], scenarios[worst] = scenarios[worst], scenarios[0]
             found, gain = [], 0
             for number, scenario in enumerate(scenarios):
                 found.append(result := value(trial, scenario))
@@ -172,7 +184,7 @@ class Search:
             for side in sides:
                 scenarios = [self.scenario(side, settled=True) for _ in range(SAMPLES)]
                 start = side.plans[side.regrets.current(self.dice)]
-                side.adopt(self.improve(side, start, scenarios, TRIES * len(side.team), budget))
+                side.adopt(self.improve(side, start, scenarios, side.tries, budget))
             for _ in range(ROUNDS):
                 for side in sides:
                     scenario = self.scenario(side, settled=False)
@@ -194,18 +206,38 @@ class Search:
         self.solve(budget.part(1 - POLISH))
         scenarios = [self.scenario(own, settled=True) for _ in range(POLISH_SAMPLES)]
         plan = own.plans[own.regrets.settled(self.dice, 0.3)]
-        tries = len(own.team) * (TRIES * min(budget.iterations, 6) if budget.iterations else 100)
-        plan = self.improve(own, plan, scenarios, tries, budget.part(0.85))
+        tries = own.tries * min(budget.iterations or 8, 8)
+        plan = self.improve(own, plan, scenarios, tries, budget.part(0.55))
+        for _ in range(REFUTATIONS):
+            if not (refutation := self._refute(plan, scenarios, budget.part(0.3))):
+                break
+            scenarios = [refutation] * REFUTATION_WEIGHT + scenarios
+            plan = max([plan, *own.plans], key=lambda plan: sum(own.values(plan, scenarios)))
+            plan = self.improve(own, plan, scenarios, tries, budget.part(0.5))
         return dict(zip(own.team, self._tidy(plan, scenarios), strict=True))
+
+    def _refute(self, plan: Plan, scenarios: Sequence[Scenario], budget: Budget) -> Scenario | None:
+        """The strongest rival's answer to a plan if it knew it, where that would turn the game.
+
+        Samples can miss a reply that is rare in the equilibrium but wins on the spot, or escapes a loss.
+        """
+        if not self.rivals:
+            return None
+        own, rival = self.own, max(self.rivals, key=lambda side: len(side.team) + self.dice.random())
+        world = self.dice.choice(rival.worlds)
+        known = self.scenario(rival, settled=True, world=world)
+        for position, slot in world.slots[own]:
+            known.orders[slot] = plan[position]
+        reply = max(rival.plans, key=lambda reply: rival.value(reply, known))
+        rival.value(self.improve(rival, reply, [known], 3 * rival.tries, budget), known)
+        refutation = known._replace(slots=world.slots[own])
+        turned = own.value(plan, refutation) < median(own.values(plan, scenarios)) - WIN / 2
+        return refutation if turned else None
 
     def _tidy(self, plan: Plan, scenarios: Sequence[Scenario]) -> Plan:
         """Where it costs nothing, a unit supports rather than idle or bounce with a friend."""
         own, reviser = self.own, self.own.reviser
-
-        def total(plan: Plan) -> int:
-            return sum(own.value(plan, scenario) for scenario in scenarios)
-
-        best = total(plan)
+        best = sum(own.values(plan, scenarios))
         for unit in range(len(plan)):
             order = plan[unit]
             others = [one for other, one in enumerate(plan) if other != unit]
@@ -213,6 +245,6 @@ class Search:
             if order[ACTION] == HOLD or (order[ACTION] >= MOVE and in_the_way):
                 for instead in (reviser.holds[unit], *reviser.supports(plan, unit)):
                     trial = reviser.mend([*plan[:unit], instead, *plan[unit + 1 :]])
-                    if trial != plan and (found := total(trial)) >= best:
+                    if trial != plan and (found := sum(own.values(trial, scenarios))) >= best:
                         plan, best = trial, found
         return plan

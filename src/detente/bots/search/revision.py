@@ -49,7 +49,8 @@ class Reviser:
         moves = self.crossings[unit] if by_sea else self.moves[unit]
         if not moves or (move := moves[int(random() * len(moves))])[TARGET] == shunned:
             return
-        plan[unit], here, there = move, move[1], move[TARGET]
+        left, here, there = aim(plan[unit]), move[1], move[TARGET]
+        plan[unit] = move
         for fleet in self.fleets[move] if by_sea else ():
             plan[fleet] = self.table.convoy(self.team[fleet], move)
             busy.add(fleet)
@@ -58,14 +59,19 @@ class Reviser:
                 busy.add(other)
                 self._march(plan, other, busy, here)
         for other in self.around[there]:
-            # Now and then both go, to bounce on purpose.
-            if other not in busy and plan[other][ACTION] == MOVE and plan[other][TARGET] == there and random() < 0.9:
-                plan[other] = self.table.support(self.team[other], move)
+            if other not in busy and plan[other][ACTION] == MOVE and plan[other][TARGET] == there:
+                # It supports or goes elsewhere; now and then it comes too, to bounce on purpose.
+                busy.add(other)
+                if (lot := random()) < 0.5:
+                    plan[other] = self.table.support(self.team[other], move)
+                elif lot < 0.9:
+                    self._march(plan, other, busy, there)
         self._rally(plan, unit, busy)
-        if self.around[here] and random() < 0.25:
-            follower = self.around[here][int(random() * len(self.around[here]))]
-            if follower not in busy:
-                plan[follower] = next(one for one in self.moves[follower] if one[TARGET] == here)
+        # Another may take over the province that this one gives up.
+        heirs = [other for other in self.around[left] if other not in busy]
+        if heirs and left != there and random() < (0.4 if left in self.contested else 0.2):
+            heir = heirs[int(random() * len(heirs))]
+            plan[heir] = next(one for one in self.moves[heir] if one[TARGET] == left)
 
     def _rally(self, plan: Plan, unit: int, busy: set[int]) -> None:
         province = aim(plan[unit])

@@ -21,7 +21,7 @@ CENTRE, WIN = 1000, 12000
 #: The owner of a province that is no supply centre.
 NO_CENTRE = NOBODY - 1
 #: What a step towards the work is worth, on a scale of logarithms so that it draws the units in the rear as well.
-LURE = 220
+LURE = 280
 #: The same, in part, for a mercenary in Spring and in Fall, when it is about to be lost.
 HIRED_LURE = (0.6, 0.1)
 #: A power with more centres than this is every other's business.
@@ -90,7 +90,8 @@ class Terms:
             return round(100 * min(1.5, mean / max(1, centres))) * (1 if power == side else -1)
         if power == side:
             return 100
-        return -100 if len(homes) == 2 else -(50 // max(1, len(homes) - 1) + 8 * max(0, centres - ALARM))
+        others = sum(home != side and home in self.owner for home in homes)
+        return -100 if others <= 1 else -(50 // others + 8 * max(0, centres - ALARM))
 
     def _lure(self, power: str) -> None:
         table, chart, units = self.table, self.table.chart, self.table.of([power])
