@@ -55,7 +55,7 @@ def spy(draft: Draft, memory: Memory, outlook: Outlook, dice: Random) -> None:
 
     def interest(province: str) -> float:
         age = memory.last_seen.get(province, (RECALL,))[0]
-        nearness = 0.6 ** outlook.distance([power], outlook.chart.number[province])
+        nearness = 0.45 ** outlook.distance([power], outlook.chart.number[province])
         return nearness * (1 + (province in board.centres)) * (1 + 0.1 * age)
 
     def post(places: Sequence[str]) -> str:

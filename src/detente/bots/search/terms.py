@@ -13,7 +13,7 @@ from detente.engine.battle import Field
 from detente.resolver.codes import NOBODY
 from detente.variants.duel import DuelVictory
 from detente.variants.intimate import CREDITS, SUSPENDED
-from detente.variants.nuclear import SevenBySeven
+from detente.variants.nuclear import SevenBySeven, Strikes
 from detente.variants.standard import CENTRES_TO_WIN, Solo
 
 #: The judge's scale.
@@ -24,6 +24,8 @@ NO_CENTRE = NOBODY - 1
 LURE = 280
 #: The same, in part, for a mercenary in Spring and in Fall, when it is about to be lost.
 HIRED_LURE = (0.6, 0.1)
+#: What a unit risks by standing where a nuke is likely.
+FALLOUT = 600
 #: A power with more centres than this is every other's business.
 ALARM = 11
 
@@ -52,6 +54,7 @@ class Terms:
         self.fall = phase.season != "S"
         #: Whether nothing counts after this move but the centres.
         self.final = self.fall and (phase.year == rules.settings.last_year or has_rule(state, SevenBySeven))
+        self.strikes = not self.fall and has_rule(state, Strikes)
         self.master = [number.get(outlook.master.get(power, ""), NOBODY) for power in rules.powers]
         self.owner, self.native = [NO_CENTRE] * chart.size, [NOBODY] * chart.size
         for centre in chart.centres:
@@ -93,6 +96,10 @@ class Terms:
         others = sum(home != side and home in self.owner for home in homes)
         return -100 if others <= 1 else -(50 // others + 8 * max(0, centres - ALARM))
 
+    def _fallout(self, place: int) -> int:
+        """Nukes fall after the Spring moves, and mostly on centres that have an owner."""
+        return FALLOUT * (self.strikes and self.owner[self.table.chart.province[place]] > NOBODY)
+
     def _lure(self, power: str) -> None:
         table, chart, units = self.table, self.table.chart, self.table.of([power])
         scale = LURE * (1.0 if self.outlook.master[power] == power else HIRED_LURE[self.fall])
@@ -108,4 +115,4 @@ class Terms:
                 steps = chart.steps[place + table.shift[unit]]
                 pulls.append(log(0.002 + sum([draw * FADE[steps[centre]] for centre, draw in draws])))
             for place, pull in zip(places, pulls, strict=True):
-                self.lure[unit * chart.afloat + place] = round(scale * (pull - pulls[0]))
+                self.lure[unit * chart.afloat + place] = round(scale * (pull - pulls[0])) - self._fallout(place)
