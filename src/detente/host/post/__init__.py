@@ -1,1 +1,1 @@
-"""Mail on the server."""
+"""What the server stores for mail: addresses, reply secrets, the outbox and counts. `detente.mail` does the talking."""
