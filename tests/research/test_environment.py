@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from pettingzoo.test import parallel_api_test
+
+import detente
+from detente.bots.research import parallel_env
+from detente.bots.research.environment import STEPS_IN_FOG
+from tests.helpers import EVERY_VARIANT, FRANCE_GERMANY, allowed
+
+
+def environment(variant, **options):
+    options |= {"players": 3, "pieces": 2} if "escalation" in variant else {}
+    return parallel_env(variant, {"last_year": 1902, **options})
+
+
+def say(env, **sentences):
+    """Step through each seat's words, and return the last step's results."""
+    words = {seat: sentence.split() for seat, sentence in sentences.items()}
+    for at in range(max(map(len, words.values()))):
+        stepped = env.step({seat: env.words.index(own[at]) for seat, own in words.items() if at < len(own)})
+    return stepped
+
+
+def offered(env, observation):
+    return {env.words[action] for action in np.flatnonzero(observation["action_mask"])}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "variant", [*EVERY_VARIANT, *(pytest.param(pair, marks=pytest.mark.slow) for pair in allowed(2))]
+)
+def test_pettingzoos_own_api_test(variant):
+    parallel_api_test(environment(variant), num_cycles=300)
+
+
+def test_a_seed_fixes_every_later_game():
+    env, other = environment("duel"), environment("duel")
+    assert env.reset(seed=3)[1]["P1"]["view"].report == other.reset(seed=3)[1]["P1"]["view"].report
+    assert env.reset()[1]["P1"]["view"].report == other.reset()[1]["P1"]["view"].report
+    assert env.reset(seed=4)[1]["P1"]["view"].report != other.reset(seed=5)[1]["P1"]["view"].report
+
+
+@pytest.mark.parametrize("variant", EVERY_VARIANT)
+def test_masked_play_ends_with_every_line_standing_and_one_point_shared(variant):
+    env, rng = environment(variant, last_year=1901), np.random.default_rng(1)
+    observations, _ = env.reset(seed=1)
+    while env.agents:
+        assert all(env.observation_space(seat).contains(observations[seat]) for seat in env.agents[:1])
+        actions = {seat: rng.choice(np.flatnonzero(own["action_mask"])) for seat, own in observations.items()}
+        observations, rewards, *_ = env.step(actions)
+    assert sum(rewards.values()) == pytest.approx(1)
+    sent = [own for turn in env.game.to_json()["turns"] for own in turn.get("sent", {}).values() if own]
+    assert sent
+    assert all(own["typed"] == own["orders"] for own in sent)
+
+
+def test_the_mask_follows_the_words_and_the_orders_so_far():
+    env = environment("standard")
+    env.reset(seed=1)
+    others = dict.fromkeys(env.agents, 0)
+    assert offered(env, say(env, FRANCE="A PAR -")[0]["FRANCE"]) == {"BRE", "BUR", "GAS", "PIC"}
+    with pytest.raises(detente.PlayError, match="forbids"):
+        env.step({**others, "FRANCE": env.words.index("MUN")})
+    assert offered(env, say(env, FRANCE="BUR A")[0]["FRANCE"]) == {"MAR"}
+    observations, *_, infos = say(env, FRANCE="MAR H END")
+    assert infos["FRANCE"]["view"].units["FRANCE"] == ["A BUR", "A MAR", "F BRE"]
+    board = observations["ITALY"]["observation"]["board"]
+    assert board[env.board_rows.index("BUR"), env.board_columns.index("unit FRANCE")] == 1
+
+
+def test_lists_take_several_entries_and_bids_keep_to_the_points():
+    env = environment("duel")
+    env.reset(seed=1)
+    say(env, P1="PREFER FRANCE ITALY END", P2="PREFER FRANCE TURKEY END")
+    assert env.game.view().to_json()["control"] == {"P1": ["ITALY"], "P2": ["TURKEY"]}
+    assert offered(env, say(env, P1="BID FRANCE 10 BID RUSSIA")[0]["P1"]) == {"0", "1", "2"}
+
+
+def test_in_fog_neither_an_observation_nor_the_clock_tells_of_the_others():
+    env = parallel_env("intimate+blind", FRANCE_GERMANY)
+    observations, _ = env.reset(seed=1, options={"position": {"phase": "S1901M"}})
+    seen = observations["P1"]["observation"]
+    assert not seen["board"][:, env.board_columns.index("unit TURKEY")].any()
+    assert [seen["game"][env.game_columns.index(f"standing {seat}")] for seat in env.agents] == [20, 0]
+    for _ in range(STEPS_IN_FOG):
+        assert env.game.phase == "S1901M"
+        env.step({})
+    assert env.game.phase == "F1901M"
