@@ -11,6 +11,7 @@ from typing import Any, overload
 
 from detente.engine import catalogue, gamefile, storage, submission
 from detente.engine.errors import GameFileError, PlayError
+from detente.engine.position import copy
 from detente.engine.reading import names
 from detente.engine.record import Record
 from detente.engine.scene import scene
@@ -82,7 +83,7 @@ class Game:
 
     @property
     def options(self) -> dict[str, Any]:
-        return dict(self._record.rules.options)
+        return dict(copy(self._record.rules.options))
 
     @property
     def seats(self) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Scenarios: a position and some turns of orders, played with the same reader, rules and views as a real game."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any, BinaryIO, NamedTuple
@@ -68,7 +69,7 @@ def read_scenarios(stream: BinaryIO) -> Iterator[object]:
     _require_small(data)
     text = decode(data)
     whole = _parse(text, 1)
-    by_line = [_parse(line, number) for number, line in enumerate(text.split("\n"), start=1) if line.strip()]
+    by_line = [_parse(line, number) for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1) if line.strip()]
     if isinstance(whole, InputError) and (
         not by_line or any(isinstance(line, dict) and "turns" in line for line in by_line)
     ):
@@ -118,6 +119,9 @@ def _set_up(scenario: Mapping[str, Any]) -> tuple[Game, list[str], list[object]]
     if not isinstance(viewers, list):
         raise InputError("The views must be a list of seats.")
     seed = scenario.get("seed")
+    # A game file gives its seed as text.
+    if isinstance(seed, str) and re.fullmatch(r"[0-9]{1,78}", seed):
+        seed = int(seed)
     game = create(
         scenario["variant"],
         options=scenario.get("options"),

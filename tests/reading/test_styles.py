@@ -45,6 +45,7 @@ READ = {
         "Ａ Ｐａｒ－Ｐｉｃ": "A PAR - PIC",
         "A Pa\u200br\u00a0-\u00a0Pic": "A PAR - PIC",
         "A Par - > Pic": "A PAR - PIC",
+        "\x1b[32mA Par-Pic\x1b[0m": "A PAR - PIC",
         "APar Pic": "A PAR - PIC",
         "A Mar (S) A Par - Bur": "A MAR S A PAR - BUR",
         "Paris supports the army in Marseilles into Burgundy": "A PAR S A MAR - BUR",

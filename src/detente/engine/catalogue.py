@@ -1,7 +1,8 @@
 """Finding the installed variants, and combining them."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib import metadata
 from itertools import combinations
 
@@ -85,6 +86,13 @@ def combine(name: str, given: Mapping[str, object] | None = None) -> RuleSet:
         if key not in offered:
             raise SetupError(f"{name} has no option {quoted(key)}. {choose_from(key, offered)}")
         values[key] = offered[key].read(value)
+    return _rule_set(name, json.dumps(values))
+
+
+@lru_cache(maxsize=256)
+def _rule_set(name: str, options_as_json: str) -> RuleSet:
+    """Games with the same rules share them, and all that is worked out from them."""
+    variants, values = parts(name), json.loads(options_as_json)
     rules = [rule(**{option.name: values[option.name] for option in rule.options()}) for rule in _rules(variants)]
     return RuleSet(name, values, sorted(rules, key=lambda rule: rule.rank))
 

@@ -57,10 +57,11 @@ FLAG = Values("true or false", lambda value: _FLAGS.get(str(value).lower()))
 
 def known(value: object, names: Collection[str], what: str) -> str:
     """A name from a position, in capitals."""
-    if not isinstance(value, str) or value.upper() not in names:
+    name = value.strip().upper() if isinstance(value, str) else ""
+    if name not in names:
         hint = f" {choose_from(value, names)}" if len(names) < 20 else ""
         raise SetupError(f"{quoted(value)} is not {what}.{hint}")
-    return value.upper()
+    return name
 
 
 def listing(value: object, what: str) -> list[Any]:

@@ -66,7 +66,13 @@ class Record:
         if isinstance(seed, bool) or not isinstance(seed, int) or not 0 <= seed < 2**256:
             raise SetupError("The seed must be a whole number of at most 256 bits.")
         opened = begin(position.opening(rules, start), seed)
-        return cls(rules, seed, position.copy(start or {}), [Turn("", {}, opened.events, opened.state)], rules.options)
+        return cls(
+            rules,
+            seed,
+            position.copy(start or {}),
+            [Turn("", {}, opened.events, opened.state)],
+            position.copy(rules.options),
+        )
 
     @property
     def state(self) -> State:

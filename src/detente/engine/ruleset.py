@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from detente.board import STANDARD, Board
 from detente.engine.rule import Rule, Settings
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from detente.engine.orders.base import Order, UnitOrder
     from detente.engine.steps.base import Step
     from detente.engine.units import Unit, UnitKind
+
+T = TypeVar("T")
 
 HOOKS = [name for name, member in vars(Rule).items() if callable(member) and not name.startswith("_")]
 
@@ -26,6 +28,7 @@ class RuleSet:
             hook: tuple(rule for rule in rules if getattr(type(rule), hook) is not getattr(Rule, hook))
             for hook in HOOKS
         }
+        self._derived: dict[object, object] = {}
         self.settings = next(rule for rule in rules if isinstance(rule, Settings))
         self.fog = bool(self.having["sight"])
         self.stack_limit = max(rule.stack_limit for rule in rules)
@@ -54,6 +57,12 @@ class RuleSet:
 
     def __repr__(self) -> str:
         return f"<rules of {self.name}>"
+
+    def remembered(self, derive: Callable[[RuleSet], T]) -> T:
+        """Something that follows from the rules alone, worked out once."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast("T", self._derived[derive])
 
     # The calendar
 

@@ -72,8 +72,12 @@ def _replays(record: Record) -> Iterator[tuple[Turn, list[str]]]:
     for before, turn in pairwise(record.turns):
         if before.state.label != turn.phase:
             yield turn, [f"the game stood at {before.state.label}"]
-        else:
+            continue
+        try:
             judged, refused = replay(record, before.state, turn)
+        except (LookupError, ValueError):
+            yield turn, ["the position before it is one that no game could reach"]
+        else:
             yield turn, [*refused, *_differences(turn, judged)]
 
 

@@ -20,7 +20,7 @@ GOES = "m|mv|move|moves|moving|go|goes|sails|marches|advances|attack|attacks|att
 TO = "-|to|into|on"
 MOVES_TO = f"-|to|into|{GOES}|" + "|".join(f"{verb}_{to}" for verb in GOES.split("|") for to in TO.split("|"))
 SUPPORTS = "-? s|sup|supp|sups|spt|support|supports|supporting"
-CONVOYS = "-? c|t|con|conv|convoy|convoys|convoying|transport|transports|ferry|ferries|carries"
+CONVOYS = "-? c|t|con|conv|convoy|convoys|convoying|transport|transports|ferry|ferries|ff|fast_ferry|carries"
 BY_CONVOY = "via|via_convoy|by_convoy|via_c|by_sea|via_sea|convoyed|convoy|c"
 
 #: The power of a unit that a seat names but cannot see.

@@ -3,23 +3,22 @@
 It gives the same order as the full reader, or nothing. A property test holds it to that.
 """
 
-from functools import cache
-
 from detente.engine.errors import Refusal
 from detente.engine.orders.base import Order
 from detente.engine.orders.movement import Convoy, Hold, Move, Support
+from detente.engine.ruleset import RuleSet
 from detente.engine.view import View
 
 KINDS = frozenset((Hold, Move, Support, Convoy))
 
 
 def applies(view: View) -> bool:
-    return view.state.phase.letter == "M" and _is_plain(view.rules.order_kinds)
+    """Whether no variant has replaced a movement order, or has an order that is read before the moves."""
+    return view.state.phase.letter == "M" and view.rules.remembered(_is_plain)
 
 
-@cache
-def _is_plain(kinds: tuple[type[Order], ...]) -> bool:
-    """Whether no variant has replaced a movement order, or has one that is read before the moves."""
+def _is_plain(rules: RuleSet) -> bool:
+    kinds = rules.order_kinds
     return KINDS.issubset(kinds) and not any(kind.read_first and "M" in (kind.phases or "M") for kind in kinds)
 
 

@@ -17,6 +17,7 @@ from detente.engine.state import SEASONS
 from detente.engine.view import View
 from detente.engine.wording import quoted, series, title
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _COMMENT = re.compile(r"#.*|//.*")
 _LEADER = re.compile(
     r"[\s>|*\u2022\u00b7\u25e6\u2013\u2014-]*(?:(?:\(?\d{1,3}(?:[.):]|\s+-|(?=\t))|\[[ x]\])(?!\d)[\s>]*)?"
@@ -85,7 +86,7 @@ def _printable(line: str) -> str:
     """Without control codes, which could drive a terminal, and invisible marks, which would split words."""
     if line.isascii() and line.isprintable():
         return line
-    line = unicodedata.normalize("NFC", line)
+    line = unicodedata.normalize("NFC", _COLOUR.sub("", line))
     return "".join(
         " " if char.isspace() else unicodedata.normalize("NFKC", char) if "\uff01" <= char <= "\uff5e" else char
         for char in line

@@ -41,7 +41,7 @@ def decode(data: bytes) -> str:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
         text = data.decode(encoding or "cp1252", errors="replace")
-    if "\0" in text.rstrip("\0"):
+    if text.rstrip("\0").count("\0") > 2:
         raise InputError("This is not a text file. Save it as plain text.")
     return text.rstrip("\0\x1a")
 
