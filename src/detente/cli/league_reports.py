@@ -28,6 +28,11 @@ def _say_each(view: SeasonView, divisions: list[DivisionView], lines: Callable[[
     say("\n\n".join("\n".join([*report.heading(view, division), *lines(division)]) for division in divisions))
 
 
+def _say_csv(text: str) -> None:
+    """In UTF-8 whatever the terminal's encoding, which may lack the letters of a name."""
+    typer.echo(text.encode(errors="replace"), nl=False)
+
+
 def _one_format(as_json: bool, as_csv: bool) -> None:
     if as_json and as_csv:
         raise LeagueError("Give --json or --csv, not both.")
@@ -79,7 +84,7 @@ def fixtures(
             ]
         )
     elif as_csv:
-        say(report.fixtures_csv(divisions))
+        _say_csv(report.fixtures_csv(divisions))
     else:
         _say_each(view, divisions, report.fixtures_text)
 
@@ -97,7 +102,7 @@ def table(
     if as_json:
         say_json(report.table_rows(divisions))
     elif as_csv:
-        say(report.table_csv(divisions))
+        _say_csv(report.table_csv(divisions))
     else:
         _say_each(view, divisions, report.table_text)
 

@@ -47,6 +47,7 @@ class NextRound(BaseModel):
 
 class LeagueInfo(BaseModel):
     league: LeagueCard
+    listed: bool
     deadlines: Deadlines
     last_year: int | None
     seasons: list[SeasonLine]
@@ -105,6 +106,7 @@ def info(league: Stored, player: Player | None, number: int | None = None) -> Le
     }
     shown = LeagueInfo(
         league=card(league, player),
+        listed=row.listed,
         deadlines=Deadlines.model_validate(row.deadlines),
         last_year=row.last_year,
         seasons=[SeasonLine(**line._asdict()) for line in league.tx.db.execute(lines.order_by(SeasonRow.number))],

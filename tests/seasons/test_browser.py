@@ -1,0 +1,133 @@
+"""The director's and a player's way through a round, by clicks in Chromium. Each page passes axe at both sizes."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.pages.browsing import audit_both, call
+from tests.services import eventually
+
+pytestmark = pytest.mark.slow
+
+HOSTILE = "<b>Bob</b> & 'Co'"
+
+
+def press(page, name):
+    """Click a button that ends in a new page."""
+    with page.expect_event("load"):
+        page.get_by_role("button", name=name).last.click()
+
+
+def tab(page, name):
+    with page.expect_event("load"):
+        page.get_by_role("navigation", name="League").get_by_role("link", name=name).click()
+
+
+def test_a_round_from_the_new_league_to_the_table(visitors):
+    dora, ann = visitors(), visitors(phone=True)
+    dora.goto("/leagues")
+    dora.get_by_role("link", name="New league").click()
+    dora.get_by_label("League’s name").fill("Thursday Club")
+    dora.get_by_label("Your name").fill("Dora")
+    roster = f"Town;Name\r\nOslo;Ann Müller\r\nRome;{HOSTILE}\r\nYork;Dora\r\n".encode("cp1252")
+    dora.get_by_label("Or load them").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": roster})
+    expect(dora.get_by_label("Players, Division 1 first")).not_to_be_empty()
+    dora.get_by_label("Places left over").select_option("random")
+    dora.get_by_text("Powers, points and the last year").click()
+    dora.get_by_label("Last year").fill("1901")
+    audit_both(dora, "league-new")
+    press(dora, "Create the league")
+    audit_both(dora, "league-director-start")
+    press(dora, "This is me: Dora")
+    dora.get_by_role("button", name="Make the invitations").click()
+    links = [dora.get_by_role("textbox", name=name, exact=True).input_value() for name in ("Ann Müller", HOSTILE)]
+    audit_both(dora, "league-invitations")
+    press(dora, "Done")
+
+    bob = visitors("Bob")
+    league = f"/api/leagues/{call(bob, 'POST', '/api/league-invitations/claim', token=links[1].split('#')[1])['id']}"
+    ann.goto(links[0])
+    expect(ann.get_by_text("Dora invites you to play as Ann Müller.")).to_be_visible()
+    audit_both(ann, "league-join")
+    press(ann, "Take my place")
+    dora.get_by_label("Three members").fill("Dora\nYan\nZoe")
+    press(dora, "Name the board")
+    press(dora, "Open round 1")
+
+    ann.get_by_role("link", name="Show the latest").click()
+    ann.get_by_role("button", name="Put France first").click()
+    press(ann, "Send my list")
+    expect(ann.get_by_text("Your list is in")).to_be_visible()
+    call(bob, "POST", f"{league}/list", round=1, powers=["France", "Turkey"])
+    ann.reload()
+    expect(ann.get_by_role("heading", name=f"Round 1: you play Austria against {HOSTILE}")).to_be_visible()
+    audit_both(ann, "league-playing")
+    game = ann.get_by_role("link", name="Go to the game").get_attribute("href")
+    call(bob, "POST", f"/api{game}/vote", phase="S1901B", vote="resign")
+    eventually(lambda: ann.reload() and ann.get_by_title("Round 1: Ann Müller won").count(), "the result")
+    expect(ann.locator("tr.own .points")).to_have_text("2")
+
+    dora.reload()
+    dora.get_by_text("Set a game’s powers").click()
+    ruling = dora.locator("[data-act=overrides]")
+    ruling.get_by_label("Game").select_option(label="Round 1: Dora v Random bot 1")
+    ruling.get_by_label("Dora plays").select_option("Italy")
+    ruling.get_by_label("Reason").fill("Agreed at the table")
+    ruling.get_by_label("Random bot 1 plays").select_option("Russia")
+    dora.get_by_text("Adjudicate a game").click()
+    audit_both(dora, "league-director")
+    press(dora, "Set the powers")
+    dora.get_by_text("Adjudicate a game").click()
+    ruling = dora.locator("[data-act=adjudications]")
+    ruling.get_by_label("Game").select_option(label="Round 1: Dora v Random bot 1")
+    ruling.get_by_label("Result").select_option(label="Random bot 1 wins")
+    ruling.get_by_label("Reason").fill("Dora is away")
+    press(dora, "Adjudicate")
+
+    eventually(lambda: ann.reload() and ann.get_by_text("Your list for round 2").count(), "round 2 to open")
+    expect(ann.get_by_text("Austria was used in round 1")).to_be_visible()
+    expect(ann.locator(".ranking li")).to_have_count(6)
+    audit_both(ann, "league-list")
+    tab(ann, "Board")
+    ann.get_by_label("Your case").fill("Round 2 opened too soon")
+    press(ann, "Appeal")
+    expect(ann.get_by_role("heading", name="Appeal 1, by Ann Müller")).to_be_visible()
+    audit_both(ann, "league-board")
+    press(ann, "Withdraw it")
+
+    dora.get_by_text("Evict a player").click()
+    dora.get_by_label("Player to evict").select_option(HOSTILE)
+    dora.locator("[data-act=evictions]").get_by_label("Reason").fill("Markup")
+    dora.get_by_role("button", name="Evict").click()
+    press(dora, "Evict")
+    tab(ann, "Table")
+    ann.get_by_role("combobox", name="Power").select_option("Germany")
+    press(ann, "Nominate")
+    for name, text in (("Fixtures", "Random bot 1 won by adjudication"), ("Powers", "Germany"), ("Record", HOSTILE)):
+        tab(ann, name)
+        expect(ann.get_by_text(text).first).to_be_visible()
+        audit_both(ann, f"league-{name.lower()}")
+    ann.goto("/leagues")
+    expect(ann.get_by_text("Your list for round 2")).to_be_visible()
+    audit_both(ann, "leagues")
+
+
+def test_the_director_starts_the_next_season(visitors):
+    dora = visitors("Dora")
+    made = call(dora, "POST", "/api/leagues", name="Bot League", bot="random", last_year=1901)
+    league = f"/api/leagues/{made['id']}"
+    for number in range(4, 9):  # so that few games are left to play
+        call(dora, "POST", f"{league}/evictions", player=f"Random bot {number}", reason="Idle")
+    call(dora, "POST", f"{league}/rounds", division=1, round=1)
+    eventually(lambda: dora.wait_for_timeout(500) or call(dora, "GET", league)["season"]["over"], "the end", 400)
+    last = call(dora, "GET", league)["precedence"][-1]
+    dora.goto(f"/leagues/{made['id']}/director")
+    dora.get_by_label(f"3. {last}").uncheck()
+    dora.get_by_label("Newcomers").fill("Zoe")
+    dora.get_by_label("Places left over").select_option("random")
+    audit_both(dora, "league-next")
+    press(dora, "Start season 2")
+    tab(dora, "Table")
+    expect(dora.get_by_role("rowheader", name="Zoe")).to_be_visible()
+    dora.get_by_role("link", name="Season 1").click()
+    expect(dora.get_by_text("Champion: Random bot")).to_be_visible()
+    audit_both(dora, "league-past")
