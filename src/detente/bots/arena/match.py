@@ -9,6 +9,7 @@ from detente import game as games
 from detente.bots import catalogue
 from detente.engine.errors import PlayError, SetupError
 from detente.engine.wording import count
+from detente.variants.standard import POWERS
 
 #: The year after which a game is decided on centres, unless the match sets `last_year`.
 LAST_YEAR = 1915
@@ -75,7 +76,7 @@ def begin(match: Match, number: int) -> games.Game:
     blank = games.create(match.variant, options=match.options)
     options, round_ = dict(match.options), number // len(blank.seats)
     if blank.options.get("home_powers", True) is None:
-        pairs = list(combinations(blank._record.rules.powers, 2))
+        pairs = list(combinations(POWERS, 2))
         Random(match.seed).shuffle(pairs)
         lap, pair = divmod(round_, len(pairs))
         options["home_powers"] = dict(zip(blank.seats, pairs[pair][:: -1 if lap % 2 else 1], strict=True))
