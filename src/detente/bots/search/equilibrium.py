@@ -17,7 +17,7 @@ from detente.bots.search.judge import Judge
 from detente.bots.search.regret import Regrets
 from detente.bots.search.revision import Plan, Reviser
 from detente.bots.search.terms import WIN, Terms
-from detente.bots.table import ACTION, TARGET, Table
+from detente.bots.table import ACTION, Table, aim
 from detente.bots.tactics import Tactician
 from detente.engine.state import State
 from detente.resolver.codes import HOLD, MOVE, Prepared
@@ -235,16 +235,28 @@ class Search:
         return refutation if turned else None
 
     def _tidy(self, plan: Plan, scenarios: Sequence[Scenario]) -> Plan:
-        """Where it costs nothing, a unit supports rather than idle or bounce with a friend."""
+        """Where it costs nothing, friends do not bounce, and a unit that would hold supports or moves up."""
         own, reviser = self.own, self.own.reviser
         best = sum(own.values(plan, scenarios))
+
+        def consider(changes: Mapping[int, Prepared], least_gain: int) -> None:
+            nonlocal plan, best
+            trial = reviser.mend([changes.get(unit, order) for unit, order in enumerate(plan)])
+            if trial != plan and (found := sum(own.values(trial, scenarios))) >= best + least_gain:
+                plan, best = trial, found
+
         for unit in range(len(plan)):
-            order = plan[unit]
-            others = [one for other, one in enumerate(plan) if other != unit]
-            in_the_way = [one for one in others if one[TARGET if one[ACTION] >= MOVE else 1] == order[TARGET]]
-            if order[ACTION] == HOLD or (order[ACTION] >= MOVE and in_the_way):
-                for instead in (reviser.holds[unit], *reviser.supports(plan, unit)):
-                    trial = reviser.mend([*plan[:unit], instead, *plan[unit + 1 :]])
-                    if trial != plan and (found := sum(own.values(trial, scenarios))) >= best:
-                        plan, best = trial, found
+            crowd = [other for other, order in enumerate(plan) if aim(order) == aim(plan[unit])]
+            movers = [other for other in crowd if plan[other][ACTION] >= MOVE]
+            if unit in movers and len(crowd) > 1:
+                consider({other: reviser.holds[other] for other in movers}, 0)
+                consider({unit: reviser.holds[unit]}, 0)
+        for unit in range(len(plan)):
+            if plan[unit][ACTION] == HOLD:
+                for support in reviser.supports(plan, unit):
+                    consider({unit: support}, 0)
+            if plan[unit][ACTION] == HOLD:
+                for move in reviser.moves[unit]:
+                    if all(aim(order) != aim(move) for order in plan):
+                        consider({unit: move}, 1)
         return plan

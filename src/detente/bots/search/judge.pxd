@@ -1,7 +1,7 @@
 # C types for judge.py. Buffers are memoryviews, not C arrays, so that every index is checked.
 cimport cython
 
-cdef int MOVE, NOBODY, SEVERAL, CENTRE, WIN, LOST_UNIT, BLOCKED_BUILD, HORIZON
+cdef int MOVE, NOBODY, SEVERAL, CENTRE, WIN, LOST_UNIT, BLOCKED_BUILD, HOMELESS, HORIZON
 
 
 @cython.final
@@ -46,11 +46,16 @@ cdef class Judge:
                    attack=int, against=int, odds=int, holder=int, unit=int)
     cdef void _contest(self, int centre)
 
-    @cython.locals(lead=int, power=int)
+    @cython.locals(lead=int, own=int, others=int, exposure=int)
     cdef int _verdict(self, int side) except? -1
 
-    @cython.locals(homes=int, item=int)
+    @cython.locals(lead=int, power=int)
+    cdef int _decision(self, int side, int rival) except? -1
+
     cdef int _routs(self, int power, int rival) except -2
+
+    @cython.locals(homes=int, item=int)
+    cdef int _homes(self, int power) except -2
 
     @cython.locals(rival=int, count=int, item=int)
     cdef int _invaded(self, int power) except -2

@@ -24,6 +24,8 @@ SEVERAL = -2
 CENTRE, WIN = scale.CENTRE, scale.WIN
 #: A unit destroyed, and a build that has no vacant home centre.
 LOST_UNIT, BLOCKED_BUILD = 450, 300
+#: In Duel, having no home centre in Spring. Having one costs a quarter of this, and two far less.
+HOMELESS = 5000
 #: How much next year's prospects count after a Fall.
 HORIZON = 45
 
@@ -284,6 +286,15 @@ class Judge:
                 return WIN if lead > 0 else -WIN
             if not self.final:
                 return (self._danger(rival) - self._danger(side)) * WIN // 160
+        if self.duel and not self.final:
+            # A power that is down to one home centre is a move from losing.
+            own, others = self._homes(side), self._homes(rival)
+            exposure = HOMELESS // (1 + 3 * others * others) - HOMELESS // (1 + 3 * own * own)
+            return self._decision(side, rival) or exposure
+        return self._decision(side, rival)
+
+    def _decision(self, side: int, rival: int) -> int:
+        """Whether the count of centres ends the game."""
         if not self.fall:
             return 0
         for power in range(self.powers):
@@ -297,11 +308,17 @@ class Judge:
         return 0 if not lead else WIN if lead > 0 else -WIN
 
     def _routs(self, power: int, rival: int) -> int:
+        return int(self.held[power] > 2 * self.held[rival] or not self._homes(rival))
+
+    def _homes(self, power: int) -> int:
+        """The home centres that a power would own if the year ended now."""
         homes = 0
         for item in range(self.centre_count):
             centre = self.centres[item]
-            homes += self.native[centre] == rival and self.holder[centre] == rival
-        return int(self.held[power] > 2 * self.held[rival] or not homes)
+            if self.native[centre] == power:
+                unit = self.occupant[centre]
+                homes += (self.holder[centre] if unit == NOBODY else self.power[unit]) == power
+        return homes
 
     def _invaded(self, power: int) -> int:
         rival, count = self._rival(power), 0
