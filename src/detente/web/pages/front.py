@@ -1,22 +1,126 @@
-"""The front page, and the pages by which a visitor becomes and stays a player."""
+"""The front page, the form for a new game, and the pages by which a visitor becomes and stays a player."""
+
+from functools import cache
+from typing import NamedTuple
 
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
+from detente.engine.wording import count, series
+from detente.game import create
+from detente.host import games, offer, players, seating, summary
+from detente.host.hosted import OPEN, OVER, PLAYING
+from detente.host.summary import GameInfo
+from detente.web.api.common import Skip
 from detente.web.pages.site import page_router, render, sections
-from detente.web.security import Anyone, Me, csrf_token
+from detente.web.security import Anyone, Me, TheHost, csrf_token
 
 router = page_router()
 
+#: The opening in the front page's picture.
+_OPENING = {
+    "AUSTRIA": "A VIE - GAL; A BUD - SER; F TRI - ALB",
+    "ENGLAND": "F LON - NTH; F EDI - NWG; A LVP - YOR",
+    "FRANCE": "A PAR - BUR; A MAR S A PAR - BUR; F BRE - MAO",
+    "GERMANY": "A MUN - BUR; A BER - KIE; F KIE - DEN",
+    "ITALY": "A VEN - TYR; A ROM - APU; F NAP - ION",
+    "RUSSIA": "A WAR - GAL; A MOS - UKR; F SEV - BLA; F STP/SC - BOT",
+    "TURKEY": "A CON - BUL; A SMY - CON; F ANK - BLA",
+}
+
+
+class Listing(NamedTuple):
+    """A game in a list, with what it awaits from the visitor."""
+
+    game: GameInfo
+    status: str
+    tone: str = ""
+    detail: str = ""
+
+
+def listing(game: GameInfo) -> Listing:
+    you = game.you
+    if game.status == OPEN:
+        return Listing(game, f"{count(len(game.seats) - game.joined, 'seat')} to fill")
+    if game.status == OVER and game.result:
+        winners = game.result.winners
+        if you.seat in winners:
+            return Listing(game, "You won" if len(winners) == 1 else "You share it", "good", game.result.reason)
+        return Listing(game, "Over", detail=game.result.reason)
+    if you.awaited and not you.ready:
+        due = (
+            f"Still to order: {series(you.missing)}." if you.missing else "Your orders are in. Say that you are ready."
+        )
+        return Listing(game, "Your turn", "warn", due)
+    return Listing(game, "Paused" if game.paused else "Waiting for others" if you.seat else "In play")
+
 
 @router.get("/")
-def front_page(request: Request, player: Anyone) -> Response:
-    return render(request, "front.html", player, sections=sections(request, "front", player))
+def front_page(request: Request, host: TheHost, player: Anyone, after: Skip = 0) -> Response:
+    with host.reading() as tx:
+        mine = [listing(summary.game(one)) for one in games.mine(tx, player, after)] if player else []
+        found = [
+            [summary.game(one) for one in games.listed(tx, player, status, after)] for status in (OPEN, PLAYING, OVER)
+        ]
+    to_join, running, finished = (
+        [listing(game) for game in listed if not (game.you.joined or game.you.host)] for listed in found
+    )
+    return render(
+        request,
+        "front.html",
+        player,
+        mine=sorted(mine, key=lambda one: one.tone != "warn"),
+        to_join=to_join,
+        to_watch=running + finished,
+        older=after + games.PAGE if any(len(page) == games.PAGE for page in (mine, *found)) else None,
+        bots=seating.bot_names(),
+        needs_key=bool(host.settings.creation_key),
+        sections=sections(request, "front", player),
+    )
+
+
+@cache
+def _opening() -> str:
+    game = create("standard", seed=0)
+    for seat, orders in _OPENING.items():
+        game.submit(seat, orders)
+    game.resolve()
+    return game.view().svg(legend=False)
+
+
+@router.get("/opening.svg")
+def opening_picture() -> Response:
+    return Response(_opening(), media_type="image/svg+xml", headers={"Cache-Control": "max-age=86400"})
+
+
+@router.get("/new")
+def new_game_page(request: Request, host: TheHost, player: Anyone) -> Response:
+    return render(
+        request,
+        "new.html",
+        player,
+        variants=[variant.model_dump() for variant in offer.variants()],
+        bots=seating.bot_names(),
+        needs_key=bool(host.settings.creation_key),
+    )
 
 
 @router.get("/me")
-def own_page(request: Request, me: Me) -> Response:
-    return render(request, "me.html", me, sections=sections(request, "me", me))
+def own_page(request: Request, host: TheHost, me: Me) -> Response:
+    with host.reading() as tx:
+        has_link = players.has(tx, me, players.Kind.DEVICE)
+    return render(request, "me.html", me, has_link=has_link, sections=sections(request, "me", me))
+
+
+@router.get("/join")
+def invitation_page(request: Request, player: Anyone) -> Response:
+    """The secret follows a #, so only the page's script sees it."""
+    return render(request, "join.html", player)
+
+
+@router.get("/signin")
+def sign_in_page(request: Request, player: Anyone) -> Response:
+    return render(request, "signin.html", player)
 
 
 @router.get("/session")

@@ -1,0 +1,144 @@
+/** The map on the page: drawing it, zooming it, marking choices on it, and telling where it was clicked. */
+
+import { fill, find, iconButton, shape } from "../dom.js";
+import { atlas, placeName, placeOf, provinceOf } from "./notation.js";
+
+const ZOOMS = [1, 1.5, 2.2, 3.2];
+/** A mouse that moves further than this with its button down is dragging. */
+const DRAG_PIXELS = 6;
+
+/** @typedef {{places: string[], rings: string[]}} Marks The provinces on offer, and the places already chosen. */
+
+export class Board {
+  /** @type {(province: string, piece: string) => void} Told of each click, with the piece that it hit, if any. */
+  onPick = () => {};
+
+  #viewport = find("#viewport", HTMLElement);
+  #sheet = find("#sheet", HTMLElement);
+  // The map is replaced with each order. A pane over it stays, so that no click falls between two maps.
+  #glass = find("#glass", HTMLElement);
+  /** @type {SVGSVGElement | null} */
+  #svg = null;
+  #source = "";
+  #zoom = 0;
+  /** @type {Marks} */
+  #marks = { places: [], rings: [] };
+  /** @type {Element | null} */
+  #hovered = null;
+
+  constructor() {
+    fill(
+      find("#zoom", HTMLElement),
+      iconButton("plus", "Zoom in", () => this.#zoomTo(this.#zoom + 1), { class: "icon" }),
+      iconButton("minus", "Zoom out", () => this.#zoomTo(this.#zoom - 1), { class: "icon" }),
+    );
+    let travelled = 0;
+    this.#glass.addEventListener("pointerdown", () => {
+      travelled = 0;
+    });
+    this.#glass.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "mouse") return;
+      if (!event.buttons || !this.#zoom) return this.#hover(this.#under(event).province);
+      travelled += Math.hypot(event.movementX, event.movementY);
+      if (travelled > DRAG_PIXELS) this.#viewport.scrollBy(-event.movementX, -event.movementY);
+    });
+    this.#glass.addEventListener("pointerleave", () => this.#hover(""));
+    this.#glass.addEventListener("click", (event) => {
+      const { province, piece } = this.#under(event);
+      if (travelled <= DRAG_PIXELS) this.onPick(province, piece);
+    });
+  }
+
+  /** @param {string} source The server's SVG. */
+  draw(source) {
+    if (source === this.#source) return;
+    this.#source = source;
+    const svg = find("svg", SVGSVGElement, new DOMParser().parseFromString(source, "image/svg+xml"));
+    this.#svg?.remove();
+    this.#svg = svg;
+    this.#sheet.prepend(svg);
+    this.#sheet.style.setProperty("--shape", String(svg.viewBox.baseVal.width / svg.viewBox.baseVal.height));
+    this.mark(this.#marks);
+  }
+
+  /** Copies of the pending orders' arrows. */
+  arrows() {
+    return [...this.#sheet.querySelectorAll(':not(.borrowed) > [data-result="pending"]')].map((one) =>
+      one.cloneNode(true),
+    );
+  }
+
+  /** @param {Node[]} arrows From other maps of the same position. */
+  borrow(arrows) {
+    this.#svg?.querySelector(".borrowed")?.remove();
+    this.#svg?.append(shape("g", { class: "borrowed", "pointer-events": "none" }, arrows));
+  }
+
+  /** @param {Marks} marks */
+  mark(marks) {
+    this.#marks = marks;
+    for (const old of this.#sheet.querySelectorAll(".mark")) old.remove();
+    for (const province of marks.places) {
+      const outline = this.#outline(province);
+      outline?.after(shape("path", { class: "mark offered", d: outline.getAttribute("d"), "data-offered": province }));
+    }
+    for (const place of marks.rings) {
+      const [cx, cy] = atlas.anchors[place] ?? [];
+      if (cx) this.#svg?.append(shape("circle", { class: "mark ring", cx, cy, r: 27 }));
+    }
+  }
+
+  /**
+   * On a small screen, where the whole map is too fine to tap, zoom in on some places.
+   * @param {string[]} places
+   */
+  closeIn(places) {
+    if (this.#viewport.clientWidth > 600 || !places.length) return;
+    this.#zoomTo(2);
+    this.centreOn(places);
+  }
+
+  /** @param {string[]} places */
+  centreOn(places) {
+    const points = places.map((place) => atlas.anchors[place]).filter(Boolean);
+    if (!this.#svg || !points.length) return;
+    const scale = this.#sheet.clientWidth / this.#svg.viewBox.baseVal.width;
+    /** @param {number} axis */
+    const middle = (axis) => (scale * points.reduce((sum, point) => sum + point[axis], 0)) / points.length;
+    this.#viewport.scrollTo(middle(0) - this.#viewport.clientWidth / 2, middle(1) - this.#viewport.clientHeight / 2);
+  }
+
+  /** @param {number} step */
+  #zoomTo(step) {
+    const port = this.#viewport;
+    const across = (port.scrollLeft + port.clientWidth / 2) / port.scrollWidth;
+    const down = (port.scrollTop + port.clientHeight / 2) / port.scrollHeight;
+    this.#zoom = Math.min(Math.max(step, 0), ZOOMS.length - 1);
+    this.#sheet.style.setProperty("--zoom", String(ZOOMS[this.#zoom]));
+    port.scrollTo(across * port.scrollWidth - port.clientWidth / 2, down * port.scrollHeight - port.clientHeight / 2);
+  }
+
+  /** @param {string} province */
+  #outline(province) {
+    return this.#sheet.querySelector(`[data-province="${province}"], [data-impassable="${province}"]`);
+  }
+
+  /** @param {MouseEvent} event */
+  #under(event) {
+    for (const element of document.elementsFromPoint(event.clientX, event.clientY)) {
+      const hit = element.closest("[data-unit], [data-token], [data-province], [data-impassable]");
+      if (!(hit instanceof SVGElement)) continue;
+      const piece = hit.dataset.unit ?? hit.dataset.token ?? "";
+      return { province: hit.dataset.province ?? hit.dataset.impassable ?? provinceOf(placeOf(piece)), piece };
+    }
+    return { province: "", piece: "" };
+  }
+
+  /** @param {string} province */
+  #hover(province) {
+    this.#hovered?.classList.remove("hovered");
+    this.#hovered = this.#sheet.querySelector(`[data-offered="${province}"]`) ?? this.#outline(province);
+    this.#hovered?.classList.add("hovered");
+    this.#glass.title = placeName(province);
+  }
+}

@@ -1,0 +1,153 @@
+/** The seats, the votes and the host's controls. */
+
+import { holder, seatName, seatTag } from "../about.js";
+import { freshKey, post } from "../api.js";
+import { el, fill, find } from "../dom.js";
+import { ask, button, linkBox, onSubmit, toast } from "../widgets.js";
+import { describe } from "./notation.js";
+
+/** @import { Game, Seat } from "../types.js" */
+
+/** @param {Game} game @param {Seat} seat */
+function standing(game, seat) {
+  /** @param {string} words @param {string} tone */
+  const badge = (words, tone = "") => el("span", { class: `badge ${tone}` }, words);
+  if (game.result)
+    return game.result.winners.includes(seat.seat) && badge(game.result.winners.length > 1 ? "Shares" : "Won", "good");
+  if (seat.resigned) return badge("Resigned", "bad");
+  return seat.awaited && (seat.ready ? badge("Ready", "good") : badge("Ordering", "warn"));
+}
+
+/** @param {Game} game */
+export function seats(game) {
+  const rows = game.seats.map((seat) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, seatTag(game, seat.seat)),
+      el("td", { class: "holder" }, seat.seat === game.you.seat ? "You" : holder(seat)),
+      el("td", { class: "number" }, standing(game, seat)),
+    ),
+  );
+  return el("table", { "aria-label": "Seats" }, el("tbody", {}, rows));
+}
+
+/**
+ * @param {Game} game
+ * @param {string[]} cast The seat's votes that stand.
+ * @param {() => Promise<unknown>} refresh
+ */
+export function votes(game, cast, refresh) {
+  const own = game.seats.find(({ seat }) => seat === game.you.seat);
+  if (game.status !== "playing" || !own || own.resigned) return [];
+  /** @param {string} vote @param {string[]} seats */
+  const send = async (vote, seats = []) => {
+    /** @type {import("../types.js").Receipt} */
+    const receipt = await post(`/api/games/${game.id}/vote`, { phase: game.phase, vote, seats });
+    if (receipt.refused.length) toast(receipt.refused[0].message, "bad");
+    await refresh();
+  };
+  /**
+   * Ask which seats a vote is for.
+   * @param {string} heading
+   * @param {string} about
+   * @param {"checkbox" | "radio"} type
+   * @param {Seat[]} among
+   */
+  const poll = async (heading, about, type, among) => {
+    const boxes = among.map(({ seat }, number) =>
+      el("input", { type, name: "seat", value: seat, checked: type === "radio" && !number }),
+    );
+    const labels = boxes.map((box) => el("label", { class: "check" }, box, seatTag(game, box.value)));
+    const agreed = await ask(heading, el("div", { class: "stack tight" }, el("p", {}, about), labels), "Vote");
+    return agreed && boxes.filter((box) => box.checked).map((box) => box.value);
+  };
+  const duel = game.seats.length === 2;
+  const draw = async () => {
+    const about = "Tick who shares it, or nobody for all who are still in the game.";
+    const sharing = duel ? [] : await poll("Vote for a draw", about, "checkbox", game.seats);
+    if (sharing) await send("draw", sharing);
+  };
+  const concede = async () => {
+    const others = game.seats.filter((seat) => seat !== own);
+    const winner = await poll("Vote to concede", "If all the others vote so too, this seat wins.", "radio", others);
+    if (winner) await send("concede", winner);
+  };
+  const resign = async () => {
+    const about = duel
+      ? "Your opponent wins at once."
+      : "From this phase’s end, your units will get no orders from you.";
+    if (await ask("Resign?", about, "Resign")) await send("resign");
+  };
+  return [
+    el("h2", {}, "Ending the game"),
+    el("p", { class: "muted small" }, "Votes are secret and lapse with the phase. One carries if all cast it."),
+    cast.length > 0 &&
+      el(
+        "div",
+        { class: "note row spread" },
+        `Your vote: ${cast.map(describe).join("; ")}`,
+        button("Withdraw", () => send("none"), { class: "small" }),
+      ),
+    el(
+      "div",
+      { class: "row" },
+      button("Vote for a draw", draw),
+      !duel && button("Vote to concede", concede),
+      button("Resign", resign, { class: "danger" }),
+    ),
+  ];
+}
+
+/**
+ * @param {Game} first
+ * @param {() => Promise<unknown>} refresh
+ * @returns {(game: Game, played: boolean) => void} Shows a later state of the game.
+ */
+export function hosting(first, refresh) {
+  let game = first;
+  /** @param {object} act @param {string} phase The one that the host had in mind. */
+  const perform = async (act, phase = game.phase) => {
+    const done = await post(`/api/games/${game.id}/acts`, { key: freshKey(), phase, ...act });
+    toast(done.entry.text);
+    await refresh();
+    return done;
+  };
+  /** @param {string} act @param {string} label @param {string} warning */
+  const grave = (act, label, warning) =>
+    button(label, async () => {
+      const { phase } = game;
+      if (await ask(`${label}?`, warning, label)) await perform({ act }, phase);
+    });
+
+  const extending = onSubmit(find("#extend", HTMLFormElement), ({ seconds }) =>
+    perform({ act: "extend", seconds: Number(seconds) }),
+  );
+  const replacing = onSubmit(find("#replace", HTMLFormElement), async ({ seat, bot }) => {
+    const name = seatName(game, seat);
+    if (!(await ask(`Give ${name} away?`, "Whoever has the seat now loses it, with the orders sent.", "Give it away")))
+      return;
+    const { invitation } = await perform({ act: "replace", seat, bot: bot || null });
+    fill(find("#handover", HTMLElement), invitation && linkBox(`Invitation for ${name}`, invitation));
+  });
+  const choice = find("[name=seat]", HTMLSelectElement, replacing);
+  choice.append(...game.seats.map(({ seat }) => new Option(seat, seat)));
+
+  return (now, played) => {
+    game = now;
+    find("#hosting", HTMLFieldSetElement).disabled = game.status !== "playing";
+    extending.hidden = !game.deadline && !game.paused;
+    for (const [number, seat] of game.seats.entries())
+      choice.options[number].text = `${seatName(game, seat.seat)}: ${holder(seat)}`;
+    fill(
+      find("#acts", HTMLElement),
+      button(game.paused ? "Resume" : "Pause", () => perform({ act: now.paused ? "resume" : "pause" }), {
+        "data-key": "pause",
+      }),
+      grave("resolve", "Resolve now", "The orders count as they stand, and what is missing takes the defaults."),
+      played && grave("rollback", "Roll back", "The last phase opens again, though everyone has seen its results."),
+      !game.managed &&
+        grave("end", "End the game", "It ends as a draw among all who are still in it. This cannot be undone."),
+    );
+  };
+}

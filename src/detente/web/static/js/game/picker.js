@@ -1,0 +1,347 @@
+/** Making one order step by step, on the map or with buttons. Each step offers what leads to a legal order. */
+
+import { el, fill, find, iconButton } from "../dom.js";
+import { onSubmit, toast } from "../widgets.js";
+import {
+  coastName,
+  firstWord,
+  kindName,
+  parse,
+  pieceName,
+  placeName,
+  placeOf,
+  provinceOf,
+  verbLabel,
+} from "./notation.js";
+
+/**
+ * @import { Order } from "./notation.js"
+ * @import { Board } from "./board.js"
+ * @typedef {object} Draft
+ * @property {string} origin
+ * @property {string} [actor]
+ * @property {string} [verb]
+ * @property {string} [aid] The province of the piece that is supported or convoyed.
+ * @property {string} [aim]
+ * @property {string} [replacing] The standing order that it takes the place of, which matters to twins.
+ * @typedef {{title: string, question: string, places: string[], pick: (province: string) => void}} Aiming
+ */
+
+/** More places than this are offered in a menu. */
+const MOST_BUTTONS = 12;
+const VERB_ORDER = ["-", "R", "H", "S", "C"];
+
+/** What is yet to be built is no piece on the board. @param {Order} order */
+const actorOf = (order) => (order.verb === "B" ? "" : order.piece);
+/** @param {Order} order */
+const aidOf = (order) => provinceOf(placeOf(order.aided));
+/** A support in place aims at the aided piece itself. @param {Order} order */
+const aimOf = (order) => provinceOf(order.target) || aidOf(order);
+/** @param {Order[]} orders @param {(order: Order) => string} part */
+const distinct = (orders, part) => [...new Set(orders.map(part))];
+
+/**
+ * Tells an order from those that have the same provinces.
+ * @param {Order} order
+ * @param {Order[]} rivals
+ */
+function nuance(order, rivals) {
+  /** @param {(order: Order) => string} part */
+  const differing = (part) => (distinct(rivals, part).length > 1 ? part(order) : "");
+  if (order.verb === "B") return [kindName(order.piece), coastName(placeOf(order.piece))].filter(Boolean).join(", ");
+  const words = [
+    differing((one) => one.aided && pieceName(one.aided)),
+    differing((one) => (coastName(one.target) ? `To the ${coastName(one.target)}` : "To either coast")),
+    differing((one) => (one.via ? "By convoy" : "Overland")),
+  ];
+  return words.filter(Boolean).join(": ");
+}
+
+/**
+ * A menu of places with a button, which unlike a bare menu lets arrow keys browse it.
+ * @param {string} label
+ * @param {[string, string][]} entries Each a value and its words.
+ * @param {string} action
+ * @param {(value: string) => unknown} pick
+ */
+export function menu(label, entries, action, pick) {
+  const options = entries.map(([value, words]) => el("option", { value }, words));
+  const select = el("select", { name: "value", class: "grow", "aria-label": label, "data-key": label }, options);
+  const form = el(
+    "form",
+    { method: "dialog", class: "row" },
+    select,
+    el("button", { "data-key": `${label}!` }, action),
+  );
+  return onSubmit(form, ({ value }) => pick(value));
+}
+
+export class Picker {
+  /** Told when the user starts on an order. */
+  onStart = () => {};
+
+  #prompt = find("#prompt", HTMLElement);
+  /** @type {Order[]} */
+  #orders = [];
+  /** @type {Record<string, string>} */
+  #barred = {};
+  /** @type {Draft | null} */
+  #draft = null;
+  /** @type {(() => Aiming) | null} */
+  #aiming = null;
+  /** The provinces that the present step offers, and what picking one does. */
+  #step = { places: /** @type {string[]} */ ([]), pick: (/** @type {string} */ _province) => {} };
+  /** The key of the button that opened the prompt, to which the focus returns. */
+  #opener = "";
+  #board;
+  #commit;
+
+  /**
+   * @param {Board} board
+   * @param {(order: string, replacing?: string) => unknown} commit
+   */
+  constructor(board, commit) {
+    this.#board = board;
+    this.#commit = commit;
+    document.addEventListener("keydown", (event) => this.#shortcut(event));
+  }
+
+  get busy() {
+    return Boolean(this.#draft ?? this.#aiming);
+  }
+
+  /** The provinces where an order can start. */
+  get origins() {
+    return distinct(this.#open(), (order) => order.origin);
+  }
+
+  /**
+   * @param {string[]} legal
+   * @param {Record<string, string>} barred
+   */
+  offer(legal, barred) {
+    this.#orders = [...new Set(legal)].flatMap((text) => parse(text) ?? []);
+    this.#barred = barred;
+    this.#draw();
+  }
+
+  /**
+   * A click on the map.
+   * @param {string} province
+   * @param {string} piece
+   */
+  tap(province, piece) {
+    const draft = this.#draft;
+    if (this.#step.places.includes(province)) return this.#step.pick(province);
+    if (this.#aiming) return;
+    if (draft?.origin === province && draft.verb === "-" && (!piece || piece === draft.actor)) {
+      return this.#choose({ ...draft, verb: "H" });
+    }
+    this.start({ origin: province, actor: piece || undefined });
+  }
+
+  /**
+   * @param {Draft} draft
+   * @param {string} opener The key of the button that asks, if one does.
+   */
+  start(draft, opener = "") {
+    this.cancel();
+    if (!this.origins.includes(draft.origin)) {
+      const barred = this.#orders.find((order) => order.origin === draft.origin);
+      if (barred) toast(this.#barred[barred.text]);
+      return;
+    }
+    this.#opener = opener;
+    this.onStart();
+    this.#choose(draft);
+    if (opener && this.busy) {
+      this.#board.centreOn([draft.origin]);
+      this.#focus();
+    }
+  }
+
+  /**
+   * Pick provinces for some other purpose, until the user is done or none is left.
+   * @param {() => Aiming} aiming
+   * @param {string} opener
+   */
+  aim(aiming, opener) {
+    this.cancel();
+    this.#aiming = aiming;
+    this.#opener = opener;
+    this.#draw();
+    this.#focus();
+  }
+
+  cancel() {
+    const focused = this.#prompt.contains(document.activeElement);
+    this.#draft = null;
+    this.#aiming = null;
+    this.#draw();
+    const opener = focused && document.querySelector(`[data-key="${CSS.escape(this.#opener)}"]`);
+    if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    this.#opener = "";
+  }
+
+  #open() {
+    return this.#orders.filter((order) => !(order.text in this.#barred));
+  }
+
+  /**
+   * The orders that fit a draft at each step, with the likeliest piece and verb filled in.
+   * @param {Draft} draft
+   */
+  #narrow(draft) {
+    const here = this.#open().filter((order) => order.origin === draft.origin);
+    const actors = distinct(here, actorOf).sort((one, other) => Number(!one) - Number(!other));
+    const actor = actors.find((one) => one === draft.actor) ?? actors[0];
+    const own = here.filter((order) => actorOf(order) === actor);
+    /** @param {string} verb */
+    const rank = (verb) => (VERB_ORDER.includes(verb) ? VERB_ORDER.indexOf(verb) : VERB_ORDER.length);
+    const verbs = distinct(own, (order) => order.verb).sort((one, other) => rank(one) - rank(other));
+    const obvious = ["-", "R", "B"].includes(verbs[0]) || (verbs.length === 1 && actors.length === 1);
+    const verb = draft.verb ?? (obvious ? verbs[0] : undefined);
+    const left = own.filter(
+      (order) =>
+        order.verb === verb &&
+        (draft.aid ?? aidOf(order)) === aidOf(order) &&
+        (draft.aim ?? aimOf(order)) === aimOf(order),
+    );
+    const asks = left[0]?.aided && !draft.aid ? "aid" : left[0] && aimOf(left[0]) && !draft.aim ? "aim" : "";
+    return { actors, verbs, left, asks, draft: { ...draft, actor, verb } };
+  }
+
+  /** @param {Draft} wanted */
+  #choose(wanted) {
+    const { left, asks, draft } = this.#narrow(wanted);
+    if (left.length === 1 && !asks) return this.#finish(left[0], draft);
+    const focused = this.#prompt.contains(document.activeElement);
+    this.#draft = draft;
+    this.#draw();
+    if (focused) this.#focus();
+  }
+
+  /**
+   * @param {Order} order
+   * @param {Draft} draft
+   */
+  #finish(order, draft) {
+    this.cancel();
+    this.#commit(order.text, draft.replacing);
+  }
+
+  #focus() {
+    const first =
+      this.#prompt.querySelector(".next :is(button, select)") ?? this.#prompt.querySelector(".verbs button");
+    if (first instanceof HTMLElement) first.focus({ preventScroll: true });
+  }
+
+  #draw() {
+    const aiming = this.#aiming?.();
+    if (aiming?.places.length) {
+      this.#step = aiming;
+      this.#board.mark({ places: aiming.places, rings: [] });
+      this.#show(aiming.title, [], aiming.question, this.#places(), "Done");
+    } else if (this.#draft && this.origins.includes(this.#draft.origin)) this.#drawDraft(this.#draft);
+    else if (this.busy) this.cancel();
+    else {
+      this.#step = { places: [], pick: () => {} };
+      const sites = this.#open().filter((order) => order.verb === "B" || order.verb === "CONVERT");
+      this.#board.mark({ places: distinct(sites, (order) => order.origin), rings: [] });
+      this.#prompt.hidden = true;
+    }
+  }
+
+  /** @param {Draft} wanted */
+  #drawDraft(wanted) {
+    const { actors, verbs, left, asks, draft } = this.#narrow(wanted);
+    const { origin, actor, replacing } = draft;
+    this.#step = {
+      places: asks ? distinct(left, asks === "aid" ? aidOf : aimOf) : [],
+      pick: (province) => this.#choose({ ...draft, [asks]: province }),
+    };
+    this.#board.mark({ places: this.#step.places, rings: [placeOf(actor) || origin, draft.aid ?? ""] });
+    /** @param {string} label @param {boolean} pressed @param {Draft} next */
+    const toggle = (label, pressed, next) =>
+      el("button", { "aria-pressed": String(pressed), "data-key": label, onclick: () => this.#choose(next) }, label);
+    const building = this.#open().find((order) => order.origin === origin && order.verb === "B");
+    const newLabel = building && firstWord(building.piece) === "SPY" ? "New spy" : "Build";
+    const switches = [
+      actors.length > 1
+        ? actors.map((one) => toggle(one ? kindName(one) : newLabel, one === actor, { origin, actor: one }))
+        : [],
+      actor
+        ? verbs.map((verb) => toggle(verbLabel(verb), verb === draft.verb, { origin, actor, verb, replacing }))
+        : [],
+    ];
+    const variants = left.map((order) =>
+      el(
+        "button",
+        { class: "small", "data-key": order.text, onclick: () => this.#finish(order, draft) },
+        nuance(order, left),
+      ),
+    );
+    const title = actor ? pieceName(actor) : placeName(origin);
+    this.#show(title, switches, question(draft, asks), asks ? this.#places(draft.aid) : variants, "Cancel");
+  }
+
+  /** @param {string} [aid] */
+  #places(aid) {
+    const { places, pick } = this.#step;
+    /** @type {[string, string][]} */
+    const entries = places.map((place) => [place, place === aid ? "To hold" : placeName(place)]);
+    entries.sort(([one, a], [other, b]) => Number(other === aid) - Number(one === aid) || a.localeCompare(b));
+    if (entries.length > MOST_BUTTONS) return [menu("Province", entries, "Choose", pick)];
+    return entries.map(([place, words]) =>
+      el("button", { class: "small", "data-key": place, onclick: () => pick(place) }, words),
+    );
+  }
+
+  /**
+   * @param {string} title
+   * @param {Element[][]} switches
+   * @param {string} asked
+   * @param {Element[]} answers
+   * @param {string} close
+   */
+  #show(title, switches, asked, answers, close) {
+    this.#prompt.hidden = false;
+    fill(
+      this.#prompt,
+      el(
+        "div",
+        { class: "row spread" },
+        el("h2", {}, title),
+        iconButton("cross", close, () => this.cancel()),
+      ),
+      switches.map((buttons) => buttons.length > 0 && el("div", { class: "row verbs" }, buttons)),
+      asked && el("p", { class: "small", id: "question" }, asked),
+      answers.length > 0 && el("div", { class: "row next", role: "group", "aria-labelledby": "question" }, answers),
+    );
+  }
+
+  /** @param {KeyboardEvent} event */
+  #shortcut(event) {
+    if (event.key === "Escape") return this.cancel();
+    const typing = event.target instanceof Element && event.target.matches("input, select, textarea");
+    if (!this.#draft || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+    const { verbs, draft } = this.#narrow(this.#draft);
+    const verb = verbs.find((one) => verbLabel(one)[0].toLowerCase() === event.key.toLowerCase());
+    if (!verb) return;
+    // The focus may move to a menu, which would take the letter for a search.
+    event.preventDefault();
+    this.#choose({ origin: draft.origin, actor: draft.actor, replacing: draft.replacing, verb });
+  }
+}
+
+/**
+ * @param {Draft} draft
+ * @param {string} asks
+ */
+function question({ verb, aid }, asks) {
+  if (!verb) return "";
+  if (asks === "aid") return `${verbLabel(verb)} the unit in which province?`;
+  if (!asks) return verb === "B" ? "What goes here?" : "Which exactly?";
+  if (!aid) return "Where to? Choose here or on the map.";
+  return `${verbLabel(verb)} ${placeName(aid)} ${verb === "S" ? "to hold, or into which province" : "to where"}?`;
+}

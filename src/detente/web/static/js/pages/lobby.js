@@ -1,0 +1,126 @@
+/** A game that is waiting for players. */
+
+import { holder, seatRanking, settings } from "../about.js";
+import { api, becomePlayer, freshKey, post, watch } from "../api.js";
+import { counted, el, embedded, fill, find, named } from "../dom.js";
+import { ask, attempt, button, copyBox, localNote, onSubmit, powerTag } from "../widgets.js";
+
+/** @import { Game } from "../types.js" */
+
+/** @type {Game} */
+let game = embedded("game");
+const path = `/api/games/${game.id}`;
+const joining = find("#join", HTMLFormElement);
+let preferences = game.you.preferences;
+
+const openSeats = () => game.seats.filter((seat) => !seat.taken).map((seat) => seat.seat);
+
+/** @param {Game} now */
+function show(now) {
+  game = now;
+  if (game.status !== "open") return location.reload();
+  const set = game.seats.filter((seat) => seat.taken || seat.reserved);
+  const unnamed = game.joined - game.entrants.length;
+  const entrants = [...game.entrants, ...(unnamed ? [counted(unnamed, "anonymous player")] : [])];
+  fill(
+    find("#company", HTMLElement),
+    el("h2", {}, `${game.joined} of ${game.seats.length} seats taken`),
+    el("progress", { value: game.joined, max: game.seats.length, "aria-label": "Seats taken" }),
+    el("p", {}, entrants.join(", ")),
+    set.map((seat) => el("p", {}, powerTag(seat.seat), ": ", seat.taken ? holder(seat) : "kept for an invitation")),
+  );
+  joining.hidden = !game.you.joined && !game.free;
+  find("#enter", HTMLElement).hidden = game.you.joined;
+  find("#leave", HTMLElement).hidden = !game.you.joined;
+  const seat = document.querySelector("#fill [name=seat]");
+  if (seat instanceof HTMLSelectElement) {
+    const chosen = openSeats().includes(seat.value) ? seat.value : "";
+    seat.replaceChildren(new Option("Any free seat", ""), ...openSeats().map((one) => new Option(named(one), one)));
+    seat.value = chosen;
+  }
+}
+
+function offerPlace() {
+  onSubmit(joining, async ({ player = "" }) => {
+    await becomePlayer(player);
+    await post(`${path}/join`, { preferences });
+    location.reload();
+  });
+  find("#leave", HTMLElement).addEventListener("click", () =>
+    attempt(joining, async () => {
+      await post(`${path}/leave`);
+      location.assign(game.you.host ? location.pathname : "/");
+    }),
+  );
+  if (game.allocation !== "preference") return;
+  /** @type {Promise<unknown>} */
+  let saved = Promise.resolve();
+  const ranked = seatRanking([...new Set([...preferences, ...openSeats()])], (seats) => {
+    preferences = seats;
+    if (game.you.joined) saved = saved.then(() => attempt(joining, () => post(`${path}/join`, { preferences })));
+  });
+  fill(find("#preferences", HTMLElement), ranked);
+}
+
+function offerHosting() {
+  const filling = find("#fill", HTMLFormElement);
+  // The server shows a link only once, so this tab keeps them over a reload.
+  const kept = `invitations ${game.id}`;
+  /** @type {{seat: string, url: string, local_only: boolean}[]} */
+  let links = JSON.parse(sessionStorage.getItem(kept) ?? "[]");
+  const showLinks = () => {
+    sessionStorage.setItem(kept, JSON.stringify(links));
+    fill(
+      find("#links", HTMLElement),
+      links.map(({ seat, url }, number) => copyBox(`Invitation ${seat ? `for ${named(seat)}` : number + 1}`, url)),
+      links.some((link) => link.local_only) && localNote(),
+    );
+  };
+  /** @param {string} seat */
+  const invite = async (seat) => {
+    const link = await post(`${path}/invitations`, { seat: seat || null });
+    links = [...links.filter((old) => !seat || old.seat !== seat), { ...link, seat }];
+    showLinks();
+  };
+  /** @param {object} act */
+  const perform = async (act) => show((await post(`${path}/acts`, { key: freshKey(), ...act })).game);
+
+  onSubmit(filling, async ({ seat, bot, with: filler }) => {
+    if (filler === "link") return invite(seat);
+    if (filler === "bot") return perform({ act: "replace", bot, seat: seat || null });
+    while (game.status === "open") {
+      await perform({ act: "replace", bot, seat: game.seats.find((one) => one.reserved)?.seat });
+    }
+  });
+  const withdraw = async () => {
+    await api("DELETE", `${path}/invitations`);
+    links = [];
+    showLinks();
+  };
+  const callOff = async () => {
+    if (await ask("Call the game off?", "This cannot be undone.", "Call it off")) await perform({ act: "end" });
+  };
+  fill(
+    find("#undo", HTMLElement),
+    button("Withdraw unclaimed links", withdraw),
+    button("Call the game off", callOff, { class: "danger" }),
+  );
+  showLinks();
+  if (location.hash === "#invite") {
+    history.replaceState(null, "", location.pathname);
+    attempt(filling, async () => {
+      for (const seat of openSeats().slice(0, game.free)) await invite(game.allocation === "host" ? seat : "");
+    });
+  }
+}
+
+fill(find("#settings", HTMLElement), settings(game));
+show(game);
+offerPlace();
+if (game.you.host) offerHosting();
+watch(
+  `${path}/updates`,
+  () => game.version,
+  show,
+  (error) => error?.status === 404 && location.reload(),
+);

@@ -1,0 +1,94 @@
+/** The shapes of what the server sends, as far as the pages use them. /openapi.json has the rest. */
+
+/**
+ * @typedef {object} Seat
+ * @property {string} seat
+ * @property {string | null} power
+ * @property {string | null} player
+ * @property {string | null} bot
+ * @property {boolean} taken
+ * @property {boolean} reserved
+ * @property {boolean} resigned
+ * @property {boolean | null} awaited
+ * @property {boolean | null} ready
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {string} name
+ * @property {string} variant
+ * @property {Record<string, unknown>} options
+ * @property {"open" | "playing" | "over" | "cancelled"} status
+ * @property {string | null} host
+ * @property {boolean} listed
+ * @property {boolean} spectators
+ * @property {boolean} anonymous
+ * @property {"none" | "public" | "private"} press
+ * @property {"lot" | "preference" | "host" | "alphabetical"} allocation
+ * @property {boolean} fog
+ * @property {boolean} managed
+ * @property {string} pace
+ * @property {string} phase
+ * @property {string} phase_title
+ * @property {string | null} deadline
+ * @property {string | null} grace_until
+ * @property {boolean} paused
+ * @property {{winners: string[], reason: string} | null} result
+ * @property {Seat[]} seats
+ * @property {string[]} entrants
+ * @property {number} joined
+ * @property {number} free
+ * @property {{host: boolean, joined: boolean, seat: string | null, preferences: string[], awaited: boolean,
+ *   ready: boolean, missing: string[]}} you
+ * @property {string} version
+ */
+
+/** @typedef {Record<string, string[]>} Lists */
+
+/**
+ * @typedef {object} State
+ * @property {Lists} units
+ * @property {Lists} dislodged
+ * @property {Lists} centers
+ * @property {Lists} control
+ * @property {Lists} [spies]
+ * @property {Record<string, number>} [credits]
+ * @property {{winners: string[], reason: string} | null} result
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {string} phase
+ * @property {string} played
+ * @property {{phase: string, power: string, order: string, succeeded: boolean, dislodged: boolean,
+ *   reason: string}[]} outcomes
+ * @property {{topic: string, text: string}[]} notices
+ */
+
+/**
+ * @typedef {Report & {title: string, letter: string, example: string, state: State, visible: string[] | null,
+ *   standings: {title: string, rows: [string, string][]}[]}} Board
+ * @typedef {{powers: string[], orders: string[], votes: string[], missing: string[], legal_orders: string[]}} Business
+ * @typedef {Board & Business & {phases: string[], current: boolean, seat: string | null, seed_hash: string}} View
+ * @typedef {{barred: Record<string, string>, doubts: [string, string][], lists: Lists}} Guidance
+ * @typedef {{game: Game, view: View, guidance: Guidance, titles: string[], earlier: Report[]}} Scene
+ * @typedef {Board & Business & Guidance & {seat: string}} Sheet One seat's orders and choices in a phase.
+ */
+
+/**
+ * @typedef {object} Receipt
+ * @property {string} seat
+ * @property {string[]} read
+ * @property {{line: string, message: string, candidates: string[]}[]} refused
+ * @property {{line: string, message: string}[]} warnings
+ * @property {string} text
+ */
+
+/**
+ * Saves lines, in the order of the calls. A function is asked for them once the earlier ones are in.
+ * The answer is null if the server could not take them.
+ * @typedef {(lines: string[] | (() => string[])) => Promise<Receipt | null>} Send
+ */
+
+export {};

@@ -1,0 +1,93 @@
+"""Playing on the game page as a person does: by pointing at the map, and at buttons by their words."""
+
+import httpx
+from playwright.sync_api import expect
+
+from detente.present.map import anchors
+from tests.api.helpers import User
+from tests.pages.browsing import call
+
+#: Scrolls a point of the board into view, and says where it then is.
+_LOCATE = """([x, y]) => {
+  const map = document.querySelector("#sheet > svg"), port = document.querySelector("#viewport");
+  const point = () => new DOMPoint(x, y).matrixTransform(map.getScreenCTM());
+  scrollTo(0, 0);
+  const box = port.getBoundingClientRect();
+  port.scrollBy(point().x - box.x - box.width / 2, point().y - box.y - box.height / 2);
+  return [point().x, point().y];
+}"""
+
+
+class Seat:
+    def __init__(self, page):
+        self.page = page
+        self.touch = page.evaluate("navigator.maxTouchPoints > 0")
+
+    def settle(self):
+        expect(self.page.locator("body")).to_have_attribute("data-busy", "false")
+
+    def at(self, phase):
+        expect(self.page.locator("body")).to_have_attribute("data-phase", phase)
+        self.settle()
+
+    def do(self, *steps):
+        """Each step is a province's code, to point at on the map, or the words on a button."""
+        for step in steps:
+            if step in anchors():
+                pointer = self.page.touchscreen.tap if self.touch else self.page.mouse.click
+                pointer(*self.page.evaluate(_LOCATE, anchors()[step]))
+            else:
+                self._press(self.page.get_by_role("button", name=step, exact=True))
+        self.settle()
+
+    def _press(self, locator):
+        locator.tap() if self.touch else locator.click()
+
+    def tab(self, name):
+        self._press(self.page.get_by_role("tab", name=name))
+        self.settle()
+
+    def unfold(self, words):
+        self._press(self.page.locator("summary", has_text=words))
+
+    def confirm(self, words):
+        self._press(self.page.get_by_role("dialog").get_by_role("button", name=words, exact=True))
+
+    def offered(self):
+        return set(self.page.eval_on_selector_all("[data-offered]", "all => all.map(one => one.dataset.offered)"))
+
+    def view(self):
+        return call(self.page, "GET", f"/api/games/{self.page.url.split('/')[4].split('?')[0]}/view")
+
+    def has(self, *orders):
+        """These orders, and no others, stand on the server."""
+        assert sorted(self.view()["orders"]) == sorted(orders)
+
+
+class Table(Seat):
+    """A started game with one seat in the browser, whose player hosts it. The others send only what the test says."""
+
+    def __init__(self, page, server, seat, **setup):
+        game = call(page, "POST", "/api/games", allocation="host", seat=seat, **setup)
+        self.path = f"/games/{game['id']}"
+        self.client = httpx.Client(base_url=server.url, trust_env=False, timeout=60)
+        self.others = {}
+        for other in (one["seat"] for one in game["seats"] if one["seat"] != seat):
+            token = call(page, "POST", f"/api{self.path}/invitations", seat=other)["token"]
+            self.others[other] = User(self.client, f"Player of {other}")
+            self.others[other].post("/invitations/claim", token=token)
+        page.context.on("close", lambda _: self.client.close())
+        page.goto(self.path)
+        super().__init__(page)
+        self.settle()
+
+    def others_play(self, **orders):
+        phase = call(self.page, "GET", f"/api{self.path}")["phase"]
+        for seat, user in self.others.items():
+            if user.get(self.path)["you"]["awaited"] and user.get(self.path)["phase"] == phase:
+                user.post(f"{self.path}/orders", phase=phase, orders=orders.get(seat, []), ready=True)
+
+    def end_turn(self, then, **orders):
+        self.others_play(**orders)
+        self.do("Ready")
+        self.at(then)
