@@ -45,14 +45,16 @@ def test_a_round_from_the_new_league_to_the_table(visitors):
 
     bob = visitors("Bob")
     league = f"/api/leagues/{call(bob, 'POST', '/api/league-invitations/claim', token=links[1].split('#')[1])['id']}"
+    ann.clock.install()
     ann.goto(links[0])
     expect(ann.get_by_text("Dora invites you to play as Ann Müller.")).to_be_visible()
     audit_both(ann, "league-join")
     press(ann, "Take my place")
-    dora.get_by_label("Three members").fill("Dora\nYan\nZoe")
+    dora.get_by_label("Three members").fill(f"{HOSTILE}\nYan\nZoe")
     press(dora, "Name the board")
     press(dora, "Open round 1")
 
+    ann.clock.fast_forward(10_000)
     ann.get_by_role("link", name="Show the latest").click()
     ann.get_by_role("button", name="Put France first").click()
     press(ann, "Send my list")
@@ -92,6 +94,9 @@ def test_a_round_from_the_new_league_to_the_table(visitors):
     press(ann, "Appeal")
     expect(ann.get_by_role("heading", name="Appeal 1, by Ann Müller")).to_be_visible()
     audit_both(ann, "league-board")
+    bob.goto(ann.url)
+    press(bob, "Uphold")
+    expect(bob.get_by_role("button", name="Uphold")).to_have_attribute("aria-pressed", "true")
     press(ann, "Withdraw it")
 
     dora.get_by_text("Evict a player").click()

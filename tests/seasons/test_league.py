@@ -31,6 +31,7 @@ def test_a_game_starts_when_both_lists_are_in_and_its_result_fills_the_table(cli
     league.tick()
     assert league.points("Ann", "Bob") == [2, 0]
     assert league.fixture("Ann")["summary"] == "Ann won"
+    assert client.get(game.replace("games", "leagues/of")).url.path == league.path
     assert "Ann,1,1,0,0,2" in bob.send("GET", f"{league.path}/table.csv").text
 
 

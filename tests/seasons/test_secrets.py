@@ -19,8 +19,9 @@ def addresses(client, league):
     """Every address of the league's that can be fetched, so that a new route is checked too."""
     paths = [route.path for module in seasons.MODULES for route in module.router.routes if "GET" in route.methods]
     choices = {"sheet": ("table", "fixtures"), "tab": ("fixtures", "powers", "record", "board", "director")}
+    game = league.info()["games"][0]["game"]
     filled = {
-        path.format(league_id=league.id, sheet=sheet, tab=tab)
+        path.format(league_id=league.id, game=game, sheet=sheet, tab=tab)
         for path in paths
         for sheet in choices["sheet"]
         for tab in choices["tab"]

@@ -13,7 +13,7 @@ from detente.league.model import Division, Fixture
 
 
 def _live(league: Stored) -> list[tuple[Match, Division, Fixture]]:
-    return [(match, *league.director.fixture(match.player, match.round)) for match in league.matches() if match.live]
+    return [(match, *league.director.fixture(match.player, match.round)) for match in league.live_matches()]
 
 
 def collect_results(league: Stored) -> None:
@@ -49,7 +49,7 @@ def end_overruled(league: Stored) -> None:
 def start_games(league: Stored) -> None:
     """A game starts when its powers are settled and both its places are held."""
     tx, row = league.tx, league.row
-    begun = {(match.round, match.player) for match in league.matches() if match.live}
+    begun = {(match.round, match.player) for match in league.live_matches()}
     for division in league.season.divisions:
         for fixture in division.fixtures():
             if not division.is_playing(fixture) or (fixture.round, fixture.players[0]) in begun:

@@ -52,9 +52,9 @@ class Stored:
         )
         self.tx.db.flush()
 
-    def matches(self, number: int | None = None) -> list[Match]:
+    def live_matches(self) -> list[Match]:
         """In the order in which their games may be locked."""
-        query = select(Match).where(Match.league_id == self.row.id, Match.season == (number or self.row.season))
+        query = select(Match).where(Match.league_id == self.row.id, Match.live)
         return list(self.tx.db.scalars(query.order_by(Match.game_id)))
 
     def place_of(self, player: Player | None) -> Place | None:

@@ -7,10 +7,11 @@ from sqlalchemy import select
 
 from detente.host import players
 from detente.host.deadlines import Deadlines
-from detente.host.models import Player
-from detente.host.seasons.models import Place, SeasonRow
+from detente.host.models import GameRow, Player
+from detente.host.seasons.models import Match, Place, SeasonRow
 from detente.host.seasons.store import Stored
 from detente.league import divisions, views
+from detente.league.model import Season
 
 
 class LeagueCard(BaseModel):
@@ -93,17 +94,18 @@ def _place(place: Place) -> PlaceInfo:
     return PlaceInfo(name=place.name, status="invited" if place.invitation else "free", bot=None)
 
 
+def _games(league: Stored, season: Season) -> dict[tuple[int, str], str]:
+    """Each fixture's game. Where an override started it afresh, the latest."""
+    query = select(Match).join(GameRow).where(Match.league_id == league.row.id, Match.season == season.number)
+    matches = league.tx.db.scalars(query.order_by(GameRow.created_at, Match.live))
+    return {(match.round, match.player): match.game_id for match in matches}
+
+
 def info(league: Stored, player: Player | None, number: int | None = None) -> LeagueInfo:
     row = league.row
     season = league.season if number in (None, row.season) else league.load(number or 0)
     lines = select(SeasonRow.number, SeasonRow.champions).where(SeasonRow.league_id == row.id)
-    played = {(one.round, one.players[0]): one.played for each in season.divisions for one in each.fixtures()}
-    # A game that an override replaced is left out.
-    games = {
-        (match.round, match.player): match.game_id
-        for match in sorted(league.matches(season.number), key=lambda match: match.live)
-        if match.powers == played[match.round, match.player]
-    }
+    games = _games(league, season)
     shown = LeagueInfo(
         league=card(league, player),
         listed=row.listed,

@@ -3,13 +3,14 @@
 from typing import Any
 
 from fastapi import Request, Response
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, RedirectResponse
 
-from detente.host import seating
+from detente.host import hosted, seating
 from detente.host.errors import Forbidden, NotFound
 from detente.host.games import PAGE
 from detente.host.models import Player
 from detente.host.seasons import leagues, store, summary
+from detente.host.seasons.models import Match
 from detente.league import report
 from detente.league.model import Settings
 from detente.variants.standard import POWERS
@@ -48,6 +49,16 @@ def new_league_page(request: Request, host: TheHost, player: Anyone) -> Response
 @router.get("/leagues/join")
 def join_league_page(request: Request, player: Anyone) -> Response:
     return render(request, "seasons/join.html", player)
+
+
+@router.get("/leagues/of/{game}")
+def league_of_game(game: str, host: TheHost) -> Response:
+    """For a game's page, which knows only that the game belongs to some league."""
+    with host.reading() as tx:
+        match = tx.db.get(Match, hosted.find(tx, game).row.id)
+        if match is None:
+            raise NotFound("That game belongs to no league.")
+        return RedirectResponse(f"/leagues/{match.league_id}?season={match.season}")
 
 
 def _stamp(info: summary.LeagueInfo) -> str:

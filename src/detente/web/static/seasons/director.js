@@ -27,7 +27,6 @@ async function invite(place) {
     { class: "stack" },
     el("p", {}, "Send each player his own link. It is shown only now, and can be claimed once."),
     links.map((link) => copyBox(link.place, link.url)),
-    links.length > 1 && copyBox("All of them", links.map((link) => `${link.place}: ${link.url}`).join("  ")),
     links.some((link) => link.local_only) && localNote(),
   );
   await ask("Invitations", content, "Done", "");
