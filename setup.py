@@ -12,6 +12,19 @@ from setuptools.command.build_py import build_py
 #: Each is compiled from its own Python source, which stays in use where there is no C compiler.
 HOT = [
     "detente.resolver.movement",
+    "detente.board.board",
+    "detente.engine.battle",
+    "detente.engine.judging",
+    "detente.engine.orders.choices",
+    "detente.engine.orders.movement",
+    "detente.engine.reading.canonical",
+    "detente.engine.sheet",
+    "detente.engine.steps.movement",
+    "detente.engine.submission",
+    "detente.engine.units",
+    "detente.engine.view",
+    "detente.bots.search.judge",
+    "detente.bots.search.revision",
 ]
 
 # A .pxd gives the C types where they matter. The annotations are for mypy.
@@ -21,7 +34,7 @@ DIRECTIVES = {"language_level": 3, "boundscheck": True, "annotation_typing": Fal
 def extensions() -> list[Extension]:
     if os.environ.get("DETENTE_NO_COMPILE"):
         return []
-    flags = [] if os.name == "nt" else ["-O2", "-g0"]
+    flags = [] if os.name == "nt" else ["-O1", "-g0"]
     sources = [Extension(name, [f"src/{name.replace('.', '/')}.py"], extra_compile_args=flags) for name in HOT]
     found: list[Extension] = cythonize(sources, compiler_directives=DIRECTIVES, include_path=["src"], build_dir="build")
     for extension in found:
@@ -36,13 +49,14 @@ class BuildInParallel(build_ext):
 
 
 class BuildWithManual(build_py):
-    """`detente rules` prints the pages of docs/variants."""
+    """`detente rules` and the server show the pages of docs/variants, with their pictures."""
 
     def run(self) -> None:
         super().run()
         if not self.editable_mode:
-            manual = Path(self.build_lib, "detente", "manual")
-            shutil.copytree("docs/variants", manual, dirs_exist_ok=True)
+            package = Path(self.build_lib, "detente")
+            shutil.copytree("docs/variants", package / "manual", dirs_exist_ok=True)
+            shutil.copytree("docs/images", package / "images", dirs_exist_ok=True)
 
 
 setup(ext_modules=extensions(), cmdclass={"build_ext": BuildInParallel, "build_py": BuildWithManual})

@@ -12,6 +12,7 @@ import gc
 import importlib.util
 import json
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -149,7 +150,7 @@ def measure(phases: Sequence[Movement]) -> tuple[dict[str, float], int]:
 
 
 def start_up(phase: Movement, rounds: int) -> tuple[float, float]:
-    """The best wall-clock seconds of `detente show`, and of importing the peer."""
+    """The least CPU seconds of `detente show`, and of importing the peer."""
     # An install byte-compiles both packages; a checkout may not have been.
     compileall.compile_dir(Path(detente.__file__).parent, quiet=2)
     with tempfile.TemporaryDirectory() as folder:
@@ -160,10 +161,15 @@ def start_up(phase: Movement, rounds: int) -> tuple[float, float]:
         best = [float("inf")] * 2
         for _ in range(rounds):
             for number, command in enumerate(commands):
-                start = time.perf_counter()
+                start = _children()
                 subprocess.run(command, check=True, capture_output=True)
-                best[number] = min(best[number], time.perf_counter() - start)
+                best[number] = min(best[number], _children() - start)
     return best[0], best[1]
+
+
+def _children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def long_game() -> str:

@@ -34,7 +34,8 @@ def test_every_offered_order_is_accepted_and_reads_back_as_itself(variant):
                 [reading] = read_line(text, view)
                 assert (str(reading.order), reading.warnings) == (text, ()), reading.refusal
                 if canonical.applies(view):
-                    assert canonical.read_canonical(text, view) in (None, reading.order)
+                    quick = canonical.read_canonical(text, view)
+                    assert quick is None or (quick, quick._write()) == (reading.order, text)
                 assert game.submit(seat, ["CLEAR", text]).orders == [text]
                 verbs.add(type(reading.order))
             game.submit(seat, "CLEAR")

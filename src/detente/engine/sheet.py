@@ -15,7 +15,7 @@ OrderT = TypeVar("OrderT", bound="Order")
 
 
 class Sheet:
-    __slots__ = ("_by_subject", "listed", "sent", "view")
+    __slots__ = ("_by_subject", "_vetting", "listed", "sent", "view")
 
     def __init__(self, view: View) -> None:
         self.view = view
@@ -23,6 +23,7 @@ class Sheet:
         self.sent: list[Order] = []
         #: The choices of its conditional lists, which stand until its own orders override them.
         self.listed: list[Order] = []
+        self._vetting = view.rules.having["vet"]
         self._by_subject: dict[Hashable, list[Order]] = {}
 
     @property
@@ -51,7 +52,7 @@ class Sheet:
     def add(self, order: Order) -> list[str]:
         """Let an order stand, or raise `Refusal`. Returns a warning for each order that it displaces."""
         order.vet(self)
-        for rule in self.view.rules.having["vet"]:
+        for rule in self._vetting:
             rule.vet(order, self)
         warnings = []
         rivals = self._by_subject.setdefault(order.subject, [])

@@ -88,9 +88,12 @@ class Order:
         return ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class UnitOrder(Order):
-    """An order to one unit, in a movement or a retreat."""
+    """An order to one unit, in a movement or a retreat.
+
+    It is never changed. It is not frozen only because that would make it three times as slow to create.
+    """
 
     unit: Unit
 

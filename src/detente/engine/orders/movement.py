@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from detente.engine.errors import Refusal
 from detente.engine.orders import choices
@@ -27,13 +27,24 @@ BY_CONVOY = "via|via_convoy|by_convoy|via_c|by_sea|via_sea|convoyed|convoy|c"
 UNSEEN = ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class MovementOrder(UnitOrder):
+    #: The canonical form, once it is known.
+    text: str = field(default="", init=False, compare=False, repr=False)
+
     phases = "M"
     out_of_phase = "Units move, hold, support and convoy only in a movement phase."
 
+    def _write(self) -> str:
+        raise NotImplementedError
 
-@dataclass(frozen=True, slots=True)
+    def __str__(self) -> str:
+        if not self.text:
+            self.text = self._write()
+        return self.text
+
+
+@dataclass(unsafe_hash=True, slots=True)
 class Hold(MovementOrder):
     forms = (f"<unit> -? {HOLDS} position?", "hold <unit>")
 
@@ -46,16 +57,17 @@ class Hold(MovementOrder):
         """Those of all four kinds, which share most of the work."""
         return choices.movement_orders(view)
 
-    def __str__(self) -> str:
-        return f"{self.unit.kind} {self.unit.place} H"
+    def _write(self) -> str:
+        _, kind, place = self.unit
+        return f"{kind} {place} H"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Unordered(Hold):
     """What a unit does that was given no order."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Move(MovementOrder):
     target: str
     via: bool = False
@@ -108,12 +120,12 @@ class Move(MovementOrder):
             if not view.board.can_convoy(self.unit.place, self.target, view.convoy_seas - idle):
                 yield "It needs a convoy that is not ordered."
 
-    def __str__(self) -> str:
+    def _write(self) -> str:
         _, kind, place = self.unit
         return f"{kind} {place} - {self.target} VIA" if self.via else f"{kind} {place} - {self.target}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Support(MovementOrder):
     aided: Unit
     #: Empty for a support in place.
@@ -174,12 +186,12 @@ class Support(MovementOrder):
         elif self.aided.power in sheet.view.powers and not _enters(moves, self.target):
             yield f"{self.aided} is not ordered to {self.target}."
 
-    def __str__(self) -> str:
+    def _write(self) -> str:
         text = f"{self.unit.kind} {self.unit.place} S {self.aided.kind} {self.aided.place}"
         return f"{text} - {self.target}" if self.target else text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Convoy(MovementOrder):
     aided: Unit
     target: str
@@ -221,7 +233,7 @@ class Convoy(MovementOrder):
         if self.unit.place not in view.board.needed_to_convoy(self.aided.place, self.target, convoy_seas(view)):
             yield "No route needs this fleet, so its convoy has no effect."
 
-    def __str__(self) -> str:
+    def _write(self) -> str:
         return f"{self.unit.kind} {self.unit.place} C {self.aided.kind} {self.aided.place} - {self.target}"
 
 

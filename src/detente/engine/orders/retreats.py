@@ -16,7 +16,7 @@ RETREATS = "r|ret|rets|retreat|retreats|retreating|withdraws"
 DISBANDS = "d|dis|disband|disbands|disbanded|otb|off|off_board|destroy|destroyed|remove|removes|removed"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class RetreatOrder(UnitOrder):
     phases = "R"
     out_of_phase = "Units retreat in a retreat phase. With moves, send a list such as RETREAT MUN: BER, KIE."
@@ -27,7 +27,7 @@ class RetreatOrder(UnitOrder):
         return listed[:1] if len(listed) + sent > self.room(sheet.view) else ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Retreat(RetreatOrder):
     target: str
 
@@ -73,7 +73,7 @@ class Retreat(RetreatOrder):
         return f"{self.unit} R {self.target}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Disband(RetreatOrder):
     forms = (f"<unit> -? {RETREATS}? {DISBANDS}", f"{DISBANDS} <unit>", f"{RETREATS} <unit> -? {DISBANDS}")
     shares_verb = True

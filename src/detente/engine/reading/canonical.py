@@ -5,7 +5,7 @@ It gives the same order as the full reader, or nothing. A property test holds it
 
 from detente.engine.errors import Refusal
 from detente.engine.orders.base import Order
-from detente.engine.orders.movement import Convoy, Hold, Move, Support
+from detente.engine.orders.movement import Convoy, Hold, Move, MovementOrder, Support
 from detente.engine.ruleset import RuleSet
 from detente.engine.view import View
 
@@ -23,6 +23,13 @@ def _is_plain(rules: RuleSet) -> bool:
 
 
 def read_canonical(line: str, view: View) -> Order | None:
+    order = _read(line, view)
+    if order:
+        order.text = line
+    return order
+
+
+def _read(line: str, view: View) -> MovementOrder | None:
     words = line.split(" ")
     length = len(words)
     if length < 3:
@@ -38,7 +45,7 @@ def read_canonical(line: str, view: View) -> Order | None:
     if verb == "-" and length == 4:
         return Move(unit, words[3]) if words[3] in view.moves(unit) else None
 
-    order: Order
+    order: MovementOrder
     aided = units.get(f"{words[3]} {words[4]}") if length > 4 else None
     target = words[6] if length == 7 and words[5] == "-" and words[6][:3] in view.board.provinces else ""
     if verb == "-" and words[4:] == ["VIA"] and words[3] in view.board.provinces:

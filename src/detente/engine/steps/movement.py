@@ -81,8 +81,10 @@ def _by_unit_and_text(order: UnitOrder) -> tuple[Unit, str]:
 
 def open_retreats(state: State, unit: Unit) -> tuple[str, ...]:
     """The places next to a dislodged unit that no fighting unit holds."""
-    held = {place[:3] for _, kind, place in state.units if state.rules.unit_kinds[kind].fights}
-    return tuple([place for place in state.moves(unit) if place[:3] not in held])
+    there = state.units.by_province
+    if state.rules.all_fight:
+        return tuple([place for place in state.moves(unit) if place[:3] not in there])
+    return tuple(place for place in state.moves(unit) if not any(map(state.fights, there.get(place[:3], ()))))
 
 
 def _open_retreats(turn: Judging, battle: Battle) -> None:

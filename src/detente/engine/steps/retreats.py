@@ -23,8 +23,14 @@ class Retreats(Step):
         dislodged = state.dislodged.of(*state.rules.commands(state, seat, self.letter))
         return [str(unit) for unit in without_orders(dislodged, orders)]
 
+    def awaited(self, state: State) -> bool:
+        commands = state.rules.commands
+        return any(
+            unit.power in commands(state, seat, self.letter) for unit in state.dislodged for seat in state.control
+        )
+
     def opens(self, state: State) -> bool:
-        return bool(state.dislodged) and not state.rules.settings.conditional and super().opens(state)
+        return not state.rules.settings.conditional and super().opens(state)
 
     def from_lists(self, view: View) -> list[Order]:
         state = view.state
