@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from detente.engine.errors import PlayError
 from detente.engine.record import Record, Sent
@@ -121,17 +121,21 @@ class Hosted:
             raise Conflict(f"That was meant for {quoted(phase)}, but the game is at {row.phase_title} ({row.phase}).")
 
 
+# Built once, since nearly every request runs them.
+_GAME = select(GameRow).where(GameRow.id == bindparam("id"))
+_SEATS = select(SeatRow).where(SeatRow.game_id == bindparam("id")).order_by(SeatRow.number)
+_GAME_LOCKED = _GAME.with_for_update(of=GameRow, key_share=True).execution_options(populate_existing=True)
+_SEATS_AFRESH = _SEATS.execution_options(populate_existing=True)
+
+
 def find(tx: Tx, game_id: str) -> Hosted:
     """Any game, with no check of who asks. In a transaction that writes, this locks it."""
     if game_id not in tx.games:
-        game = select(GameRow).where(GameRow.id == game_id).execution_options(populate_existing=tx.writes)
-        row = None
-        if re.fullmatch("[0-9a-z]{1,32}", game_id):
-            row = tx.db.scalar(game.with_for_update(key_share=True) if tx.writes else game)
+        game, seats = (_GAME_LOCKED, _SEATS_AFRESH) if tx.writes else (_GAME, _SEATS)
+        row = tx.db.scalar(game, {"id": game_id}) if re.fullmatch("[0-9a-z]{1,32}", game_id) else None
         if row is None:
             raise NotFound(_NO_GAME)
-        seats = select(SeatRow).where(SeatRow.game_id == game_id).order_by(SeatRow.number)
-        tx.games[game_id] = Hosted(tx, row, tx.db.scalars(seats.execution_options(populate_existing=tx.writes)))
+        tx.games[game_id] = Hosted(tx, row, tx.db.scalars(seats, {"id": game_id}))
     return tx.games[game_id]
 
 

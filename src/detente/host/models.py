@@ -65,6 +65,7 @@ class GameRow(Base):
     name: Mapped[str]
     variant: Mapped[str]
     host_id: Mapped[str | None] = mapped_column(ForeignKey("players.id"), index=True)
+    host: Mapped[Player | None] = relationship(lazy="joined", viewonly=True)
     created_at: Mapped[datetime]
     #: open, playing, over or cancelled.
     status: Mapped[str]

@@ -6,7 +6,7 @@ import secrets
 from datetime import timedelta
 from enum import StrEnum
 
-from sqlalchemy import delete, or_, select
+from sqlalchemy import bindparam, delete, select
 
 from detente.engine.errors import InputError
 from detente.engine.wording import quoted
@@ -79,9 +79,14 @@ def issue(tx: Tx, player: Player, kind: Kind, lifetime: timedelta | None = None)
     return secret
 
 
+_HOLDER = select(Player, Token.kind, Token.expires_at).join(Token).where(Token.hash == bindparam("hash"))
+
+
 def identify(tx: Tx, secret: str, *kinds: Kind) -> Player | None:
-    alive = or_(Token.expires_at.is_(None), Token.expires_at > tx.now)
-    return tx.db.scalar(select(Player).join(Token).where(Token.hash == digest(secret), Token.kind.in_(kinds), alive))
+    for player, kind, expires_at in tx.db.execute(_HOLDER, {"hash": digest(secret)}).all():
+        if kind in kinds and (expires_at is None or expires_at > tx.now):
+            return player
+    return None
 
 
 def has(tx: Tx, player: Player, kind: Kind) -> bool:

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from detente.host import phases, seating
 from detente.host.deadlines import Deadlines
 from detente.host.hosted import OPEN, OVER, PLAYING, Visit
-from detente.host.models import LogEntry, Player, SeatRow
+from detente.host.models import LogEntry, SeatRow
 
 LOG_PAGE = 500
 
@@ -81,7 +81,7 @@ class LogLine(BaseModel):
 
 def game(visit: Visit) -> GameInfo:
     hosted, row, place = visit.hosted, visit.hosted.row, visit.place
-    host = hosted.tx.db.get(Player, row.host_id) if row.host_id and hosted.shows_names else None
+    host = row.host if hosted.shows_names else None
     rule, is_open = phases.deadlines(hosted), row.status == OPEN
     holders = [hosted.holder(seat) for seat in hosted.seats.values() if is_open]
     return GameInfo(

@@ -1,6 +1,7 @@
 """Running the application under Uvicorn."""
 
 import errno
+import gc
 import logging
 import socket
 from types import FrameType
@@ -47,4 +48,7 @@ def run(app: FastAPI, settings: Settings, listener: socket.socket, *, access_log
         timeout_graceful_shutdown=10,
         ws="none",
     )
+    # What is loaded by now stays, and the cached games make each full collection a pause for everybody.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
     Server(config).run([listener])
