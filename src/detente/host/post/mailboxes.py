@@ -45,6 +45,13 @@ def find(tx: Tx, player_id: str) -> Mailbox | None:
     return tx.db.get(Mailbox, player_id)
 
 
+def require(tx: Tx, player_id: str) -> Mailbox:
+    mailbox = find(tx, player_id)
+    if mailbox is None or mailbox.address is None:
+        raise Conflict("You have no confirmed address. Give one first, and open the link that is sent to it.")
+    return mailbox
+
+
 def sharing(tx: Tx, address: str) -> Sequence[Mailbox]:
     """The mailboxes that have confirmed an address, the newest player's first."""
     query = select(Mailbox).join(Player).where(Mailbox.folded == address.lower()).order_by(Player.created_at.desc())

@@ -170,7 +170,7 @@ def state(tx: Tx) -> State:
 def troubles(tx: Tx) -> dict[str, int]:
     """The commonest errors, each with the number of letters that it holds up."""
     errors = select(Letter.error, func.count()).where(Letter.error != "").group_by(Letter.error)
-    return {error: number for error, number in tx.db.execute(errors.order_by(func.count().desc()).limit(20))}
+    return {row[0]: row[1] for row in tx.db.execute(errors.order_by(func.count().desc()).limit(20))}
 
 
 def sweep(tx: Tx) -> None:

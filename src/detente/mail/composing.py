@@ -1,0 +1,194 @@
+"""From a letter in the outbox to a message: its text, its secret, its map and its headers."""
+
+import html
+import logging
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from email import policy
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.utils import format_datetime
+
+from detente.engine.wording import quoted, title
+from detente.game import Game
+from detente.host import phases, players
+from detente.host.core import Host, Tx
+from detente.host.hosted import PLAYING, Hosted, find
+from detente.host.post import mailboxes, outbox, tickets
+from detente.host.post.models import Letter
+from detente.host.post.outbox import Form
+from detente.mail import maps, wording
+from detente.mail.quoting import BANNER
+from detente.mail.settings import MailSettings
+from detente.present.report import rows
+from detente.view import View
+
+logger = logging.getLogger("detente.mail")
+
+#: Seven bits pass through every mail server unchanged.
+_POLICY = policy.SMTP.clone(cte_type="7bit", max_line_length=78)
+_PRESS = {"none": "none", "public": "public only", "private": "public and private"}
+
+
+@dataclass
+class Draft:
+    to: str
+    subject: str
+    text: str
+    #: What the banner says it is about.
+    about: str = ""
+    page: str = ""
+    #: For a report: the seat's own view, and the SIGNON line with a place for the secret.
+    view: View | None = None
+    sign_on: str = ""
+
+
+def compose(host: Host, settings: MailSettings, letter: Letter) -> EmailMessage | None:
+    """None if it is no longer to be sent. No lock is held while the report and the map are made."""
+    with host.reading() as tx:
+        draft = _draft(tx, letter)
+    if draft is None:
+        return None
+    picture = _picture(draft.view, letter) if draft.view else None
+    with host.transaction() as tx:
+        if not outbox.holds(tx, letter):
+            return None
+        text, secret = _with_secrets(tx, letter, draft)
+    heading = f"{BANNER}: {draft.about} ===" if draft.about else f"{BANNER} ==="
+    message = new_message(settings, draft.to, draft.subject, letter.mail_id, letter.created_at)
+    if secret:
+        message["Reply-To"] = Address(_one_line(settings.name), addr_spec=settings.reply_address(secret))
+    if letter.kind != outbox.ANSWERS:
+        message["List-Unsubscribe"] = f"<mailto:{settings.reply_address(secret)}?subject=unsubscribe>"
+    if letter.in_reply_to:
+        message["In-Reply-To"] = message["References"] = letter.in_reply_to
+        message.replace_header("Auto-Submitted", "auto-replied")
+    text = f"{heading}\n\n{text}\n"
+    message.set_content(text)
+    if draft.view:
+        message.add_alternative(_typewritten(text, host.settings.url), subtype="html")
+    if picture:
+        message.add_attachment(picture, "image", "png", filename=f"{letter.phase}.png")
+    return message
+
+
+def new_message(settings: MailSettings, to: str, subject: str, mail_id: str, written: datetime) -> EmailMessage:
+    """From the judge to one reader, so that no header tells of another player."""
+    message = EmailMessage(_POLICY)
+    message["From"] = Address(_one_line(settings.name), addr_spec=settings.address)
+    message["To"] = Address(addr_spec=to)
+    message["Subject"] = _one_line(subject)[:200]
+    message["Date"] = format_datetime(written)
+    message["Message-ID"] = f"<{mail_id}@{settings.domain}>"
+    message["Auto-Submitted"] = "auto-generated"
+    message["X-Auto-Response-Suppress"] = "All"
+    return message
+
+
+def _verbatim(name: str, value: str) -> bool:
+    return name in ("List-Unsubscribe", "In-Reply-To", "References", "Message-ID") and value.isascii()
+
+
+def as_bytes(message: EmailMessage) -> bytes:
+    """The library would fold a long id or link into encoded words, which no mail program reads there."""
+    whole = [(name, str(value)) for name, value in message.items() if _verbatim(name, str(value))]
+    for name, _ in whole:
+        del message[name]
+    return "".join(f"{name}: {value}\r\n" for name, value in whole).encode() + message.as_bytes()
+
+
+def _one_line(text: str) -> str:
+    """The library decodes what looks like an encoded word, and that could hold a line break."""
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split()).replace("=?", "= ?")
+
+
+def _picture(view: View, letter: Letter) -> bytes | None:
+    try:
+        return maps.picture(view.svg())
+    except Exception:
+        logger.exception("The map of game %s could not be drawn, so its report goes without", letter.game_id)
+        return None
+
+
+def _typewritten(text: str, url: str) -> str:
+    """A report has columns, which most mail programs keep only in HTML."""
+    linked = re.sub(rf"{re.escape(html.escape(url))}/[\w/#-]+", r'<a href="\g<0>">\g<0></a>', html.escape(text))
+    return f'<pre style="font: 13px/1.4 Menlo, Consolas, monospace; white-space: pre-wrap">{linked}</pre>\n'
+
+
+def _draft(tx: Tx, letter: Letter) -> Draft | None:
+    to = outbox.wanted(mailboxes.find(tx, letter.player_id), letter.kind, letter.form)
+    if to is None:
+        return None
+    draft = Draft(to, letter.subject, letter.text)
+    if letter.form in (Form.CONFIRM, Form.SIGN_IN):
+        name = quoted(players.find(tx, letter.player_id).name)
+        asked = "mail from the games of" if letter.form == Form.CONFIRM else "a link to sign in as"
+        draft.subject = "Confirm your address" if letter.form == Form.CONFIRM else "Your sign-in link"
+        draft.text = wording.paragraph(f"Somebody asked for {asked} the player {name} to be sent to this address.")
+    elif letter.league_id:
+        draft.page = f"leagues/{letter.league_id}"
+    elif letter.game_id and letter.seat:
+        return _about_a_game(find(tx, letter.game_id), letter.seat, letter, draft)
+    return draft
+
+
+def _about_a_game(hosted: Hosted, name: str, letter: Letter, draft: Draft) -> Draft | None:
+    row, seat = hosted.row, hosted.seats[name]
+    if seat.player_id != letter.player_id:
+        return None
+    now = tickets.scope_of(hosted, name)
+    if letter.form == Form.STATUS:
+        letter.scope, draft.subject = now, wording.subject(hosted, row.phase_title)
+    is_open = row.status == PLAYING and letter.scope == now
+    draft.about, draft.page = f"{row.name}, {wording.seat_title(seat)}", f"games/{row.id}"
+    clock = wording.paragraph(wording.deadline(hosted))
+    if letter.form in (Form.REMINDER, Form.STANDING):
+        if not is_open or (letter.form == Form.REMINDER and (seat.ready or row.paused_at)):
+            return None
+        draft.text = wording.blocks(f"{row.phase_title}\n{clock}", wording.standing(seat), wording.readiness(seat))
+    elif letter.form in (Form.REPORT, Form.STATUS):
+        draft.view = Game(hosted.record(name)).views(name)[-1 if letter.turn is None else letter.turn]
+        parts = [letter.text, draft.view.report, _settings(hosted) if letter.form == Form.STATUS else ""]
+        if is_open:
+            asks = "Reply with your orders, and READY when they are final." if seat.missing and not seat.ready else ""
+            parts += [wording.standing(seat) * bool(seat.sent), f"{clock}\n{asks or wording.readiness(seat)}"]
+            draft.sign_on = f"SIGNON {name[0]}{row.id} {{}} {row.phase}"
+        elif letter.phase != row.phase:
+            parts.append("This mail was held up, and the game has moved on since.")
+        draft.text = wording.blocks(*parts)
+    return draft
+
+
+def _settings(hosted: Hosted) -> str:
+    """Only what the game's page shows to all. In fog, who is awaited is a secret."""
+    row, names = hosted.row, hosted.names
+    pairs = [("Deadlines", str(phases.deadlines(hosted))), ("Press", _PRESS[row.press])]
+    for seat in hosted.seats.values():
+        mark = "" if row.fog or not seat.awaited else ", ready" if seat.ready else ", awaited"
+        pairs.append((title(seat.name), names.get(seat.name, "anonymous" if seat.taken else "vacant") + mark))
+    return "\n".join(["The game", *rows(pairs)])
+
+
+def _with_secrets(tx: Tx, letter: Letter, draft: Draft) -> tuple[str, str]:
+    """The whole text, and the secret for the reply address."""
+    url = tx.host.settings.url
+    if letter.form == Form.SIGN_IN:
+        link = players.sign_in_link(tx, players.find(tx, letter.player_id))
+        advice = "It works once, for an hour. If you did not ask for it, do nothing."
+        return wording.blocks(draft.text, f"  {link}", advice), ""
+    secret = tickets.issue(tx, letter, draft.to, confirms=letter.form == Form.CONFIRM)
+    if letter.form == Form.CONFIRM:
+        link = players.link(url, "mail/confirm", secret)
+        how = f"If that was you, reply CONFIRM or open this link within three days:\n\n  {link}"
+        return wording.blocks(draft.text, how, "If it was not, do nothing, and no more will come."), secret
+    # Press gets passed on, so only a report has the secret in its text.
+    foot = [f"{url}/{draft.page}"] * bool(draft.page)
+    if draft.sign_on:
+        foot += ["To write afresh, begin with this line:", f"  {draft.sign_on.format(secret)}"]
+    foot += [
+        "Reply HELP for the commands. Whoever has this mail can answer it as you.",
+        f"Less mail: {players.link(url, 'mail/unsubscribe', tickets.unsubscribe_token(secret))}",
+    ]
+    return wording.blocks(draft.text, "\n".join(["-" * 40, *foot])), secret

@@ -1,0 +1,227 @@
+"""Receiving a mail: whose it is, whether it has been seen, and what it asks for.
+
+Authority comes from a secret alone. The answer goes to the confirmed address of the secret's player, never to `From`.
+"""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+from enum import StrEnum
+
+from detente.engine.errors import DetenteError
+from detente.engine.wording import quoted, series
+from detente.host import players
+from detente.host.core import Host, Tx
+from detente.host.errors import StorageError
+from detente.host.hosted import Hosted, Visit, find
+from detente.host.post import mailboxes, outbox, tallies, tickets
+from detente.host.post.models import Mailbox, Scope, Ticket
+from detente.host.post.outbox import ANSWERS, Kind
+from detente.host.post.tallies import Limit
+from detente.host.seasons import leagues
+from detente.mail import commands, incoming, notices, playing, talk, wording
+from detente.mail.answer import Answer
+from detente.mail.commands import Command, Section, SignOn, Verb
+from detente.mail.incoming import Incoming
+
+MAX_SIGN_ONS = 20
+#: Longer than any mail server goes on trying to deliver.
+REMEMBERED = timedelta(days=365)
+#: This also ends a loop with a robot that does not say what it is.
+MAILS = Limit("mails", 120, timedelta(hours=1))
+HINTS = Limit("hints", 2, timedelta(days=1))
+
+
+class Outcome(StrEnum):
+    TAKEN = "taken"
+    REPEAT = "a repeat, which does nothing"
+    AUTOMATIC = "automatic, so it gets no answer"
+    NO_SECRET = "no valid secret, so it does nothing"
+    TOO_MANY = "past the limit of mails an hour, so it does nothing"
+
+
+def receive(host: Host, data: bytes, recipient: str = "") -> Outcome:
+    """Act on a message and queue its answer, together or not at all."""
+    mail = incoming.read(data, recipient)
+    if mail.subject.lower() == "unsubscribe":
+        # From a mail program's own button, which may well mark it as automatic.
+        mail = replace(mail, lines=("UNSUBSCRIBE",))
+    elif mail.automatic:
+        return Outcome.AUTOMATIC
+    first, *signed = commands.sections(mail.lines)
+    outcomes = []
+    # A transaction for each, so that none holds two games.
+    for number, section in enumerate(signed[:MAX_SIGN_ONS] or [first]):
+        with host.transaction() as tx:
+            opening = first if signed and not number else Section()
+            outcomes.append(_take(tx, mail, section, opening, number, unread=len(signed[MAX_SIGN_ONS:])))
+    return min(outcomes, key=list(Outcome).index)
+
+
+def _take(tx: Tx, mail: Incoming, section: Section, opening: Section, number: int, unread: int) -> Outcome:
+    """`opening` is what stood before the first SIGNON."""
+    addressed = tickets.find(tx, mail.secret)
+    secret = (section.sign_on and section.sign_on.secret) or mail.secret
+    ticket = tickets.find(tx, secret)
+    known = ticket or addressed
+    identity = repr((known and known.player_id, mail.message_id or (mail.date, mail.secret), mail.lines, number))
+    if known is None:
+        return _hint(tx, mail, identity)
+    if tallies.add(tx, identity, REMEMBERED) > 1:
+        return Outcome.REPEAT
+    if known.confirms:
+        if not (ticket and section.has(Verb.CONFIRM)):
+            return Outcome.NO_SECRET
+        mailboxes.confirm(tx, secret)
+        notices.welcome(tx, players.find(tx, known.player_id))
+        return Outcome.TAKEN
+    answer = Answer(tx, known.player_id, Scope(), mail.message_id)
+    if excess := tallies.excess(tx, MAILS, known.player_id):
+        if excess == 1:
+            answer.say(
+                "Too many mails have come from you. This one and any more within the hour do nothing.", needed=True
+            )
+            answer.send()
+        return Outcome.TOO_MANY
+    if ticket is None:
+        answer.say("The secret in your SIGNON line is not known, so nothing was done. Reply LIST for one.", needed=True)
+    else:
+        if opening.lines or opening.commands or opening.press:
+            _join(opening, section, answer, same=addressed is not None and _same_seat(addressed, ticket))
+        _act(tx, mail, section, ticket, addressed, answer)
+    if unread and not number:
+        answer.say(f"One mail may have {MAX_SIGN_ONS} SIGNON lines. What follows those was not read.", needed=True)
+    if not mail.automatic:
+        answer.send()
+    return Outcome.TAKEN if ticket else Outcome.NO_SECRET
+
+
+def _hint(tx: Tx, mail: Incoming, identity: str) -> Outcome:
+    """A player must learn that his orders were not taken. `From` may be forged, so this is rare and quotes nothing."""
+    for mailbox in mailboxes.sharing(tx, mail.sender)[:1]:
+        if mail.automatic or tallies.add(tx, identity, REMEMBERED) > 1 or tallies.excess(tx, HINTS, mailbox.player_id):
+            break
+        text = wording.paragraph(
+            "A mail in your name had no valid secret in its address or its SIGNON line, so nothing was done. "
+            "Reply LIST to this one, and you will get a mail for each of your games that you can answer."
+        )
+        outbox.add(tx, mailbox.player_id, ANSWERS, "Nothing was done", wording.blocks(text, wording.HELP))
+    return Outcome.NO_SECRET
+
+
+def _same_seat(one: Ticket, other: Ticket) -> bool:
+    return (one.player_id, one.game_id, one.seat) == (other.player_id, other.game_id, other.seat)
+
+
+def _join(opening: Section, section: Section, answer: Answer, *, same: bool) -> None:
+    if same:
+        section.lines[:0], section.commands[:0], section.press[:0] = opening.lines, opening.commands, opening.press
+    else:
+        answer.say("What stood before SIGNON was not read.")
+
+
+def _act(tx: Tx, mail: Incoming, section: Section, ticket: Ticket, addressed: Ticket | None, answer: Answer) -> None:
+    player, mailbox = players.find(tx, ticket.player_id), tx.db.get_one(Mailbox, ticket.player_id)
+    visit = Visit(find(tx, ticket.game_id), player) if ticket.game_id else None
+    if visit:
+        # Now that the game is locked.
+        tx.db.refresh(ticket)
+        answer.subject = wording.subject(visit.hosted, answer.subject)
+    if visit and (ticket.revoked or visit.seat != ticket.seat):
+        answer.say("The seat has changed hands since the mail that you answered, so nothing was done.", needed=True)
+        return
+    answer.scope = ticket.scope
+    if mail.fault:
+        answer.say(f"{mail.fault} Nothing was done.", needed=True)
+    elif visit and section.sign_on and not _names(section.sign_on, visit.hosted):
+        whose = (
+            f"SIGNON names {quoted(section.sign_on.game)}, but the secret is for {quoted(visit.hosted.row.name, 60)}."
+        )
+        answer.say(f"{whose} Nothing was done. Each report has the right line at its foot.", needed=True)
+        return
+    elif visit:
+        earlier = addressed or tickets.of_mail(tx, player.id, mail.answers)
+        playing.play(visit, section, _meant_for(visit, section.sign_on, ticket, earlier), answer)
+    elif ticket.league_id:
+        _send_list(tx, ticket, section, answer)
+    elif section.lines or section.press or not section.commands:
+        about = "The mail that you answered is about no game, so no orders or press can be taken from a reply to it."
+        answer.say(f"{about} Reply LIST for a mail from each game.", needed=bool(section.press or not section.commands))
+    _serve(tx, section, mailbox, ticket, visit, answer)
+    if ticket.kind == Kind.PRESS and section.lines and not section.press:
+        answer.say("Nothing was sent as press: that takes PRESS TO or BROADCAST, and ENDPRESS.", needed=True)
+    if mail.has_attachments:
+        answer.say("Attachments are not read.")
+    if mail.sender.lower() != mailbox.folded:
+        stranger = "That mail came from another address than this one. If it was not yours, end your secrets at"
+        answer.show(f"{wording.paragraph(stranger)}\n{tx.host.settings.url}/mail", needed=True)
+
+
+def _names(sign_on: SignOn, hosted: Hosted) -> bool:
+    """Whether SIGNON names the game, by id or by name, with or without a power's initial in front. Or names none."""
+    typed, name = (re.sub(r"[\W_]", "", text).casefold() for text in (sign_on.game, hosted.row.name))
+    return not typed or bool({typed, typed[1:]} & {hosted.row.id, name})
+
+
+def _meant_for(visit: Visit, sign_on: SignOn | None, ticket: Ticket, earlier: Ticket | None) -> Scope:
+    """The phase that SIGNON names; or else that of the mail that is answered; or else the open one."""
+    now = tickets.scope_of(visit.hosted, visit.require_seat().name)
+    earlier = earlier if earlier and _same_seat(earlier, ticket) else None
+    if sign_on and sign_on.phase:
+        return ticket.scope if sign_on.phase == ticket.phase else now._replace(phase=sign_on.phase)
+    return earlier.scope if earlier else now
+
+
+def _send_list(tx: Tx, ticket: Ticket, section: Section, answer: Answer) -> None:
+    lines = talk.preferences(section.lines)
+    if section.press or section.has(Verb.READY, Verb.WAIT, Verb.NO_VOTE):
+        answer.say("Press, votes and READY belong in a reply to a game's mail, and this was the league's.", needed=True)
+    if not lines.meant:
+        if not section.commands:
+            answer.say('No list was found. One looks like "PREFER France, Italy, England".', needed=True)
+    elif ticket.round is None or ticket.league_id is None:
+        answer.say("The mail that you answered asked for no list. Reply LIST for one that does.", needed=True)
+    else:
+        player, text = players.find(tx, ticket.player_id), "\n".join(lines.meant)
+        answer.subject = f"Receipt for your list for round {ticket.round}"
+        answer.keep_place()
+        try:
+            with tx.db.begin_nested():
+                receipt = leagues.send_list(tx, ticket.league_id, player, text, ticket.round, ticket.season)
+        except StorageError:
+            raise
+        except DetenteError as error:
+            answer.subject = "Your list was not taken"
+            answer.say(f"{error} Nothing was changed. Reply LIST to see what is due.", needed=True)
+        else:
+            answer.show("\n".join(map(wording.paragraph, str(receipt).splitlines())), needed=bool(receipt.changes))
+    answer.pass_over(lines.talk)
+
+
+def _serve(tx: Tx, section: Section, mailbox: Mailbox, ticket: Ticket, visit: Visit | None, answer: Answer) -> None:
+    """The commands that belong to no phase."""
+    player = players.find(tx, mailbox.player_id)
+    for command in section.commands:
+        if command.verb in (Verb.MAIL_ON, Verb.MAIL_OFF):
+            _switch(command, mailbox, answer)
+    if section.has(Verb.HELP):
+        answer.show(wording.HELP, needed=True)
+    if section.has(Verb.SIGN_IN):
+        mailboxes.ask_to_sign_in(tx, str(mailbox.address))
+    if section.has(Verb.CONFIRM):
+        answer.say("Your address is confirmed already.", needed=True)
+    if section.has(Verb.LIST):
+        if visit and visit.seat:
+            notices.status(visit.hosted, player, visit.seat, answer.in_reply_to)
+        elif not notices.overview(tx, player, ticket.league_id):
+            answer.say("No game is running and no list is due.", needed=True)
+
+
+def _switch(command: Command, mailbox: Mailbox, answer: Answer) -> None:
+    words = [word for word in re.findall(r"\w+", command.what.lower()) if word not in ("and", "all", "me")]
+    kinds = [next((kind for kind in Kind if word.rstrip("s") == kind.rstrip("s")), None) for word in words]
+    if None in kinds:
+        answer.say(f"{quoted(command.typed)} changed nothing. The kinds of mail are {series(Kind)}.", needed=True)
+        return
+    mailboxes.switch(mailbox, filter(None, kinds or Kind), on=command.verb is Verb.MAIL_ON)
+    answer.say(f"Mail that is switched off: {series(mailbox.off)}. Reply MAIL ON to get it all.", needed=True)

@@ -1,0 +1,147 @@
+"""Turning what happens in games and leagues into letters. Nothing here is slow: the outbox does the rest."""
+
+from datetime import timedelta
+
+from sqlalchemy import select
+
+from detente.host import events, games
+from detente.host.core import Tx
+from detente.host.hosted import PLAYING, Hosted
+from detente.host.models import LogEntry, Message, Player, SeatRow
+from detente.host.post import outbox, tickets
+from detente.host.post.models import Letter, Mailbox, Scope
+from detente.host.post.outbox import ANSWERS, Form, Kind
+from detente.host.seasons import leagues, news
+from detente.mail import wording
+
+#: A page saves each click, so its receipt waits until the player has stopped.
+RECEIPT_DELAY = timedelta(minutes=5)
+#: The entries of the log that a report or a reminder tells of anyway.
+_TOLD_OTHERWISE = ("started", "ended", "end", "resolve", "rollback", "grace")
+
+
+class Notices(news.LeagueListener):
+    interval = 3600
+
+    def notify(self, tx: Tx, event: events.Event) -> None:
+        hosted = event.hosted
+        of_game = Letter.game_id == hosted.row.id
+        match event:
+            case events.GameStarted():
+                _report(hosted, "The game has started.")
+            case events.PhaseResolved():
+                outbox.withdraw(tx, of_game, Letter.form == Form.STANDING)
+                _report(hosted)
+            case events.GameEnded(decided=True):
+                _report(hosted)
+            case events.PhaseRolledBack():
+                outbox.withdraw(tx, of_game, Letter.turn >= len(hosted.stored.turns))
+                _report(hosted, "The host rolled the game back to this phase. Earlier mails can no longer be answered.")
+            case events.SeatChanged(seat=seat):
+                tickets.revoke_seat(tx, hosted.row.id, seat)
+                outbox.withdraw(tx, of_game, Letter.seat == seat)
+                _report(hosted, "This seat is now yours.", only=seat)
+            case events.OrdersReceived(seat=seat):
+                _receipt(hosted, hosted.seats[seat])
+            case events.PressSent(message=message):
+                _press(hosted, message)
+            case events.Logged(entry=entry) if hosted.row.status == PLAYING and entry.kind not in _TOLD_OTHERWISE:
+                _log(hosted, entry)
+
+    def league_news(self, tx: Tx, piece: news.News) -> None:
+        _league(tx, piece, Kind.REMINDERS if piece.kind == "overdue" else Kind.LEAGUE)
+
+
+def _readers(hosted: Hosted) -> list[tuple[str, Scope]]:
+    """Each player of the game who has an address, with what his reply would be about."""
+    seats = {seat.player.id: seat.name for seat in hosted.seats.values() if seat.player}
+    known = select(Mailbox).where(Mailbox.player_id.in_(seats), Mailbox.address.is_not(None))
+    if not (ids := {mailbox.player_id for mailbox in hosted.tx.db.scalars(known)}):
+        return []
+    scope = tickets.scope_of(hosted, "")
+    return [(player_id, scope._replace(seat=seat)) for player_id, seat in seats.items() if player_id in ids]
+
+
+def _report(hosted: Hosted, text: str = "", only: str | None = None) -> None:
+    subject, text = wording.subject(hosted, hosted.row.phase_title), wording.paragraph(text)
+    for player_id, scope in _readers(hosted):
+        if only in (None, scope.seat):
+            turn = len(hosted.stored.turns) - 1
+            outbox.add(hosted.tx, player_id, Kind.REPORTS, subject, text, form=Form.REPORT, scope=scope, turn=turn)
+
+
+def _receipt(hosted: Hosted, seat: SeatRow) -> None:
+    tx = hosted.tx
+    if seat.player and outbox.wanted(tx.db.get(Mailbox, seat.player.id), Kind.RECEIPTS, Form.STANDING):
+        withdraw_receipt(hosted, seat.name)
+        subject = wording.subject(hosted, f"Receipt for {hosted.row.phase_title}")
+        scope = tickets.scope_of(hosted, seat.name)
+        outbox.add(tx, seat.player.id, Kind.RECEIPTS, subject, form=Form.STANDING, scope=scope, delay=RECEIPT_DELAY)
+
+
+def withdraw_receipt(hosted: Hosted, seat: str) -> None:
+    outbox.withdraw(hosted.tx, Letter.game_id == hosted.row.id, Letter.seat == seat, Letter.form == Form.STANDING)
+
+
+def _press(hosted: Hosted, message: Message) -> None:
+    sender = wording.seat_title(hosted.seats[message.sender])
+    audience = wording.audience(hosted, message)
+    subject = wording.subject(hosted, f"{'Press' if message.recipients else 'Broadcast'} from {sender}")
+    for player_id, scope in _readers(hosted):
+        if scope.seat != message.sender and (scope.seat in message.recipients or not message.recipients):
+            others = [seat for seat in (message.sender, *message.recipients) if seat != scope.seat]
+            heading = f"PRESS TO {', '.join(others)}" if message.recipients else "BROADCAST"
+            text = wording.blocks(
+                wording.paragraph(f"{sender} writes to {audience}:"),
+                wording.quotation(tickets.redact(message.text).splitlines()),
+                wording.paragraph(f'To answer, reply with a line "{heading}", your words, and a line "ENDPRESS".'),
+            )
+            outbox.add(hosted.tx, player_id, Kind.PRESS, subject, text, scope=scope)
+
+
+def _log(hosted: Hosted, entry: LogEntry) -> None:
+    text = wording.blocks(wording.paragraph(entry.text), wording.paragraph(wording.deadline(hosted)))
+    for player_id, scope in _readers(hosted):
+        outbox.add(
+            hosted.tx, player_id, Kind.NOTICES, wording.subject(hosted, entry.text.rstrip(".")), text, scope=scope
+        )
+
+
+def _league(tx: Tx, piece: news.News, kind: str) -> None:
+    asks = piece.kind in ("due", "overdue")
+    text = wording.blocks(
+        "\n".join(map(wording.paragraph, piece.text.splitlines())),
+        'Reply with your powers, best first, as in "PREFER France, Italy".' * asks,
+    )
+    scope = Scope(league_id=piece.league_id, season=piece.season, round=piece.round if asks else None)
+    outbox.add(tx, piece.player.id, kind, f"[{piece.league}] {piece.subject}", text, scope=scope)
+
+
+def status(hosted: Hosted, player: Player, seat: str, in_reply_to: str | None = None) -> None:
+    subject, scope = wording.subject(hosted, hosted.row.phase_title), tickets.scope_of(hosted, seat)
+    outbox.add(hosted.tx, player.id, ANSWERS, subject, form=Form.STATUS, scope=scope, in_reply_to=in_reply_to)
+
+
+def overview(tx: Tx, player: Player, league_id: str | None = None) -> int:
+    """Queue a mail that can be answered for each running game and each list that is due. Returns their number."""
+    visits = [] if league_id else games.mine(tx, player)
+    playing = [(visit.hosted, visit.seat) for visit in visits if visit.seat and visit.hosted.row.status == PLAYING]
+    for hosted, seat in playing:
+        status(hosted, player, seat)
+    due = [
+        piece
+        for league in leagues.mine(tx, player)
+        if league_id in (None, league.row.id)
+        for piece in news.current(league).values()
+        if piece.player.id == player.id and piece.kind == "due"
+    ]
+    for piece in due:
+        _league(tx, piece, ANSWERS)
+    return len(playing) + len(due)
+
+
+def welcome(tx: Tx, player: Player) -> None:
+    """For an address that was just confirmed, or whose secrets were just ended."""
+    text = wording.paragraph("Mail from your games comes to this address. Only mails from now on can be answered.")
+    outbox.add(tx, player.id, ANSWERS, "Playing by mail", wording.blocks(text, wording.HELP))
+    overview(tx, player)

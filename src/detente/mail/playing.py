@@ -1,0 +1,137 @@
+"""What a mail does in a game: orders, votes, press and ready."""
+
+import re
+
+from detente.engine.errors import DetenteError, InputError
+from detente.engine.orders.votes import Resign
+from detente.engine.reading import names
+from detente.engine.view import View, look
+from detente.engine.wording import quoted
+from detente.host import orders, phases, press
+from detente.host.hosted import PLAYING, Hosted, Visit
+from detente.host.post import tickets
+from detente.host.post.models import Scope
+from detente.mail import commands, notices, talk, wording
+from detente.mail.answer import Answer
+from detente.mail.commands import Press, Section, Verb
+
+MAX_PRESS = 20
+_MOVES = (Verb.READY, Verb.WAIT, Verb.NO_VOTE)
+#: The njudge's spelling of a vote that the order reader knows without the SET.
+_SET_CONCEDE = re.compile(r"^set\s+conc(?:ede)?\b", re.IGNORECASE)
+
+
+def play(visit: Visit, section: Section, scope: Scope, answer: Answer) -> None:
+    """`scope` has the phase that the mail was meant for."""
+    hosted, seat = visit.hosted, visit.require_seat()
+    view = look(hosted.stored.state, seat.name)
+    lines = talk.orders([_SET_CONCEDE.sub("CONCEDE", line) for line in section.lines], view)
+    answer.scope = tickets.scope_of(hosted, seat.name)
+    answer.subject = wording.subject(hosted, f"Receipt for {hosted.row.phase_title}")
+    moves = bool(lines.meant) or section.has(*_MOVES)
+    # Press belongs to no phase, so a mail with nothing else in it is never late.
+    if (why := _too_late(hosted, scope, answer.scope)) and (moves or not (section.press or section.commands)):
+        answer.subject = wording.subject(hosted, "Your mail came too late")
+        answer.say(f"{why} No orders, votes or press were taken from it.", needed=True)
+        if hosted.row.status == PLAYING:
+            now = f"The game is at {hosted.row.phase_title} ({hosted.row.phase}), and a reply to this mail is for that."
+            answer.say(f"{now} {wording.deadline(hosted)} Reply LIST to see the position.")
+        return
+    answer.keep_place()
+    if section.has(Verb.NO_VOTE):
+        orders.vote(visit, hosted.row.phase, "none")
+        answer.say("Any vote that you had cast is withdrawn.")
+    receipt = orders.submit(visit, hosted.row.phase, lines.meant) if lines.meant else None
+    if receipt:
+        answer.show(str(receipt), needed=not receipt.ok or bool(lines.talk and receipt.missing))
+    for number, message in enumerate(section.press):
+        _send(visit, view, message, answer, allowed=number < MAX_PRESS)
+    answer.pass_over(lines.talk)
+    if moves:
+        resigns = receipt is not None and str(Resign()) in receipt.orders
+        _conclude(visit, section, answer, sound=receipt is None or receipt.ok, resigns=resigns)
+        notices.withdraw_receipt(hosted, seat.name)
+    elif section.press:
+        answer.subject = wording.subject(hosted, "Receipt for your press")
+    elif not section.commands:
+        answer.subject = wording.subject(hosted, "Nothing was done")
+        answer.say("No orders, commands or press were found. Quoted text is never read.", needed=True)
+
+
+def _too_late(hosted: Hosted, meant: Scope, now: Scope) -> str:
+    if hosted.row.status != PLAYING:
+        return f"The game is over. {hosted.row.reason}"
+    if meant == now:
+        return ""
+    if meant.rollbacks != now.rollbacks:
+        return f"Your mail was for {meant.phase} as it stood before the host rolled the game back."
+    if meant.phase in phases.labels(hosted.stored):
+        return f"Your mail was for {meant.phase}, which has already been resolved."
+    return f"Your mail was for {meant.phase}, which is not the open phase."
+
+
+def _conclude(visit: Visit, section: Section, answer: Answer, *, sound: bool, resigns: bool) -> None:
+    """Last of all, since it may resolve the phase."""
+    hosted, seat = visit.hosted, visit.require_seat()
+    phase, phase_title = hosted.row.phase, hosted.row.phase_title
+    wishes = [command.verb for command in section.commands if command.verb in (Verb.READY, Verb.WAIT)]
+    if resigns:
+        orders.vote(visit, phase, "resign")
+        answer.say("You have resigned.", needed=True)
+    elif wishes[-1:] == [Verb.READY] and not sound:
+        answer.say("READY was not taken, since a line was refused. Mend it, or send READY again by itself.")
+    elif wishes:
+        orders.set_ready(visit, phase, wishes[-1] is Verb.READY)
+    if hosted.row.phase != phase:
+        answer.say(f"That resolved {phase_title}.")
+    elif not resigns:
+        answer.show(f"{wording.readiness(seat)}\n{wording.paragraph(wording.deadline(hosted))}")
+
+
+def _send(visit: Visit, view: View, message: Press, answer: Answer, *, allowed: bool) -> None:
+    hosted = visit.hosted
+    try:
+        if fault := message.fault or _unended(hosted, view, message):
+            raise InputError(fault)
+        if not allowed:
+            raise InputError(f"One mail may hold {MAX_PRESS} messages.")
+        sent = press.send(visit, "\n".join(message.lines), _audience(hosted, view.seat, message))
+    except DetenteError as error:
+        answer.say(f"NOT SENT: {quoted(message.heading)}. {error}", needed=True)
+        return
+    to = wording.audience(hosted, sent)
+    answer.show(f"{wording.paragraph(f'Press sent to {to}:')}\n{wording.quotation(sent.text.splitlines())}")
+
+
+def _unended(hosted: Hosted, view: View, message: Press) -> str:
+    """Press may run to the end of the mail, unless that could give something away."""
+    if message.ended:
+        return ""
+    if not hosted.shows_names:
+        return "In an anonymous game it must end with ENDPRESS, so that no signature goes out with it."
+    if any(map(commands.command, message.lines)) or talk.holds_orders(message.lines, view):
+        return "It has no ENDPRESS, and some of its lines look like your orders. Those were not taken either."
+    return ""
+
+
+def _audience(hosted: Hosted, sender: str, message: Press) -> list[str]:
+    words = [word for word in re.split(r"[\s,;&+/]+", message.to) if word and word.lower() != "and"]
+    named = [seat for word in words for seat in _seats(hosted, word)]
+    if message.all_but:
+        named = [seat for seat in hosted.seats if seat not in (*named, sender)]
+    if message.to and not named:
+        raise InputError("That leaves nobody to send it to.")
+    return named
+
+
+def _seats(hosted: Hosted, word: str) -> list[str]:
+    """A seat, its power, or the njudge's row of initials. A misspelling is refused, since press cannot be recalled."""
+    by_power = {seat.power: seat.name for seat in hosted.seats.values() if seat.power}
+    power = names.power(word.lower(), tuple(by_power))
+    if power and not power.misspelt and len(power.meanings) == 1:
+        return [by_power[power.meanings[0]]]
+    initials = [[seat for name, seat in by_power.items() if name[0] == letter] for letter in word.upper()]
+    is_a_word = word.istitle() and len(word) > 1
+    if not is_a_word and len(set(word)) == len(word) and all(len(seats) == 1 for seats in initials):
+        return [seats[0] for seats in initials]
+    return [hosted.seat(word).name]

@@ -1,0 +1,117 @@
+"""Sending the outbox through an SMTP server."""
+
+import logging
+import secrets
+import smtplib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from detente.host.core import Host
+from detente.host.errors import StorageError
+from detente.host.events import Listener
+from detente.host.post import outbox
+from detente.host.post.models import Letter
+from detente.mail import composing
+from detente.mail.errors import MailError, describe
+from detente.mail.settings import TIMEOUT, MailSettings
+
+logger = logging.getLogger("detente.mail")
+
+_PORTS = {"starttls": 587, "tls": 465, "none": 25}
+#: Mail servers limit the messages of one connection.
+BATCH = 50
+
+
+@contextmanager
+def connect(settings: MailSettings) -> Iterator[smtplib.SMTP]:
+    """Raises `MailError` for any failure of the connection. A server that offers no TLS gets no mail."""
+    host, port = settings.smtp_host, settings.smtp_port or _PORTS[settings.smtp_security]
+    try:
+        if settings.smtp_security == "tls":
+            server: smtplib.SMTP = smtplib.SMTP_SSL(
+                host, port, settings.domain, timeout=TIMEOUT, context=settings.tls()
+            )
+        else:
+            server = smtplib.SMTP(host, port, settings.domain, timeout=TIMEOUT)
+        with closing(server):
+            if settings.smtp_security == "starttls":
+                server.starttls(context=settings.tls())
+            if settings.smtp_user:
+                server.login(settings.smtp_user, settings.smtp_password)
+            yield server
+            with suppress(OSError):
+                server.quit()
+    except (OSError, UnicodeError) as error:
+        raise MailError(f"Cannot send through {host}, port {port}: {describe(error)}.") from None
+
+
+def send_test(server: smtplib.SMTP, settings: MailSettings, to: str) -> None:
+    message = composing.new_message(settings, to, "A test", secrets.token_hex(16), datetime.now(UTC))
+    message.set_content("Detente can send mail to this address.")
+    server.sendmail(settings.address, to, composing.as_bytes(message))
+
+
+class Courier(Listener):
+    interval = 0.5
+
+    def __init__(self, settings: MailSettings) -> None:
+        self._settings, self._outages = settings, 0
+
+    def tick(self, host: Host) -> None:
+        while self._is_due(host):
+            try:
+                self._send_some(host)
+            except MailError as error:
+                self._outages += 1
+                logger.warning("%s The mail is kept, and will be tried again.", error)
+                with host.transaction() as tx:
+                    outbox.stall(tx, str(error), self._outages)
+                return
+            self._outages = 0
+
+    def _is_due(self, host: Host) -> bool:
+        with host.reading() as tx:
+            return outbox.is_due(tx)
+
+    def _send_some(self, host: Host) -> None:
+        with connect(self._settings) as server:
+            with host.transaction() as tx:
+                outbox.release(tx)
+            for _ in range(BATCH):
+                with host.transaction() as tx:
+                    letter = outbox.claim(tx)
+                if letter is None:
+                    return
+                self._send(host, server, letter)
+
+    def _send(self, host: Host, server: smtplib.SMTP, letter: Letter) -> None:
+        try:
+            message = composing.compose(host, self._settings, letter)
+            parcel = message and (message["To"].addresses[0].addr_spec, composing.as_bytes(message))
+        except (SQLAlchemyError, StorageError):
+            raise
+        except Exception as error:
+            logger.exception("A mail about game %s could not be written", letter.game_id)
+            self._put_off(host, letter, f"It could not be written: {type(error).__name__}.")
+            return
+        try:
+            if parcel:
+                server.sendmail(self._settings.address, *parcel)
+        except (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError) as error:
+            code = error.smtp_code if isinstance(error, smtplib.SMTPDataError) else min(error.recipients.values())[0]
+            self._put_off(host, letter, f"The mail server refused it: {describe(error)}.", for_good=code >= 500)
+        except OSError:
+            with host.transaction() as tx:
+                outbox.hand_back(tx, letter)
+            raise
+        else:
+            with host.transaction() as tx:
+                outbox.done(tx, letter)
+
+    def _put_off(self, host: Host, letter: Letter, error: str, *, for_good: bool = False) -> None:
+        logger.warning("A mail to player %s was not sent. %s", letter.player_id, error)
+        with host.transaction() as tx:
+            outbox.put_off(tx, letter, error, for_good=for_good)

@@ -1,0 +1,215 @@
+"""Sending and fetching through real servers, the pipe, and what happens when a server fails."""
+
+import json
+import logging
+import os
+import subprocess
+import sys
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import select
+
+from detente.host import press
+from detente.host.errors import StorageError
+from detente.host.post import outbox
+from detente.host.post.models import Letter
+from detente.host.settings import Settings
+from detente.mail import composing, desk, imap, maps, smtp
+from detente.mail.errors import MailError
+from detente.mail.incoming import MAX_BYTES
+from detente.mail.settings import mail_settings
+from tests.host.helpers import make_host
+from tests.mail.helpers import letter
+from tests.mail.servers import Certificate, Smtp, dovecot, environment
+from tests.mail.test_playing import standing
+
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:Session.login_data")]
+
+
+def settings_for(server, **more):
+    return mail_settings(Settings.from_environment(environment(**server.settings | more)))
+
+
+def state(host):
+    with host.reading() as tx:
+        return (*outbox.state(tx)[:2], " ".join(outbox.troubles(tx)))
+
+
+def detente(*arguments, stdin=b"", **settings):
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("DETENTE_")}
+    command = [sys.executable, "-m", "detente", "mail", *map(str, arguments)]
+    done = subprocess.run(command, input=stdin, capture_output=True, env=clean | environment(**settings))
+    assert b"Traceback" not in done.stderr
+    return done.returncode, (done.stdout + done.stderr).decode()
+
+
+@pytest.fixture
+def match(post):
+    return post.match("FRANCE", "ENGLAND")
+
+
+@pytest.fixture(scope="module")
+def mailbox(certificate):
+    with dovecot(certificate) as running:
+        yield running
+
+
+@pytest.mark.parametrize("security", ["starttls", "tls"])
+def test_smtp_checks_the_certificate_its_name_and_the_password(certificate, security):
+    with Smtp(certificate, security) as server:
+        with smtp.connect(settings_for(server)) as connection:
+            smtp.send_test(connection, settings_for(server), "ann@players.test")
+        assert [mail.subject for mail in server.inbox("ann@players.test")] == ["A test"]
+        for wrong, why in [
+            ({"ca_file": ""}, "certificate is not trusted"),
+            ({"smtp_password": "wrong"}, "535"),
+        ]:
+            with pytest.raises(MailError, match=why), smtp.connect(settings_for(server, **wrong)):
+                pass
+
+
+def test_nothing_goes_to_a_server_of_another_name_or_without_tls(certificate, tmp_path):
+    for server, why in [
+        (Smtp(Certificate(tmp_path, "DNS:other.test")), "mismatch"),
+        (Smtp(certificate, "none"), "STARTTLS extension not supported"),
+    ]:
+        with server, pytest.raises(MailError, match=why), smtp.connect(settings_for(server, smtp_security="starttls")):
+            pass
+
+
+def test_an_outage_is_waited_out_and_then_all_goes_in_order(host, match, certificate):
+    server = Smtp(certificate)
+    courier, waits = smtp.Courier(settings_for(server)), []
+    match.act("resolve")
+    for _ in range(8):
+        courier.tick(host)
+        with host.reading() as tx:
+            due_at = tx.db.scalar(select(Letter.due_at))
+        waits.append((due_at - host.clock.now).total_seconds())
+        host.clock.now = due_at
+    assert waits == [5, 10, 20, 40, 80, 160, 300, 300]
+    host.clock.now += timedelta(days=60)
+    courier.tick(host)
+    assert state(host)[:2] == (2, 0)
+    assert "Connection refused" in state(host)[2]
+    match.act("resolve")
+    with server:
+        courier.tick(host)
+    subjects = [mail.subject for mail in server.inbox(match.mails["FRANCE"].to)]
+    assert subjects == ["[Standard] Fall 1901 movement", "[Standard] Spring 1902 movement"]
+    assert state(host) == (0, 0, "")
+
+
+def test_a_broken_connection_and_a_dead_process_lose_nothing(host, match, certificate):
+    match.do("ITALY", press.send, "Hello")
+    with host.transaction() as tx:
+        outbox.claim(tx)
+    with Smtp(certificate) as server:
+        courier, server.hang_ups, counts = smtp.Courier(settings_for(server)), 1, []
+        for wait in (timedelta(0), outbox.FIRST_RETRY, outbox.LEASE):
+            host.clock.now += wait
+            courier.tick(host)
+            counts.append(len(server.received))
+    assert counts == [0, 1, 2]
+
+
+@pytest.mark.parametrize(("answer", "left"), [("450 Try later", (1, 0)), ("550 No such user", (0, 1))])
+def test_one_refused_address_holds_up_no_other(host, match, certificate, caplog, answer, left):
+    france, england = match.mails["FRANCE"], match.mails["ENGLAND"]
+    match.act("resolve")
+    with Smtp(certificate) as server:
+        courier, server.refusals = smtp.Courier(settings_for(server)), {england.to: f"{answer} {england.reply_to}"}
+        courier.tick(host)
+        assert ([to for to, _ in server.received], state(host)[:2]) == ([france.to], left)
+        ours = " ".join(record.getMessage() for record in caplog.records if record.name == "detente.mail")
+        assert all(answer in seen and england.secret not in seen for seen in (ours, state(host)[2]))
+        server.refusals = {}
+        with host.transaction() as tx:
+            assert outbox.retry(tx) == 1
+        courier.tick(host)
+    assert (len(server.inbox(england.to)), state(host)) == (1, (0, 0, ""))
+
+
+def test_a_mail_that_cannot_be_written_or_drawn_holds_up_no_other(host, match, certificate, monkeypatch):
+    real = composing.compose
+    monkeypatch.setattr(maps, "picture", lambda svg: 1 / 0)
+    monkeypatch.setattr(composing, "compose", lambda *given: 1 / 0 if given[2].seat == "ENGLAND" else real(*given))
+    match.act("resolve")
+    with Smtp(certificate) as server:
+        smtp.Courier(settings_for(server)).tick(host)
+    assert [(mail.picture, "Fall 1901" in mail.text) for _, mail in server.received] == [(None, True)]
+    assert state(host) == (1, 0, "It could not be written: ZeroDivisionError.")
+
+
+@pytest.mark.parametrize(("security", "delete"), [("tls", False), ("starttls", True)])
+def test_imap(host, post, match, certificate, mailbox, caplog, security, delete):
+    caplog.set_level(logging.DEBUG, "detente")
+    report, before = match.mails["FRANCE"], mailbox.count("ALL")
+    first, server = report.reply("A Par - Bur"), Smtp(certificate)
+    for raw in (
+        first,
+        b"no mail\r\n",
+        report.reply("A Par - Pic"),
+        first,
+        report.reply("A Par H") + b"x\r\n" * (MAX_BYTES // 3),
+    ):
+        mailbox.deliver(raw)
+    for wrong in ({"ca_file": ""}, {"imap_password": "wrong"}, {"imap_folder": "No such"}):
+        imap.Collector(settings_for(server, **mailbox.settings(security) | wrong)).tick(host)
+    assert all(why in caplog.text for why in ("not trusted", "Authentication failed", "doesn't exist"))
+    assert mailbox.count("UNSEEN") == 5
+    imap.Collector(settings_for(server, **mailbox.settings(security), imap_delete=delete)).tick(host)
+    assert standing(match, "FRANCE") == ["A PAR - PIC"]
+    assert ["5 MB" in mail.words for mail in post.deliver()] == [False, False, True]
+    assert (mailbox.count("UNSEEN"), mailbox.count("ALL") - before) == (0, 0 if delete else 5)
+    assert report.secret not in caplog.text
+
+
+def test_fetched_mail_waits_for_a_busy_database_and_is_flagged_after_a_fault(
+    host, match, certificate, mailbox, monkeypatch
+):
+    def busy(*_):
+        raise StorageError("Too busy.")
+
+    collector = imap.Collector(settings_for(Smtp(certificate), **mailbox.settings()))
+    flagged = mailbox.count("FLAGGED")
+    mailbox.deliver(match.mails["FRANCE"].reply("A Par H"))
+    monkeypatch.setattr(desk, "receive", busy)
+    with pytest.raises(StorageError):
+        collector.tick(host)
+    assert mailbox.count("UNSEEN") == 1
+    monkeypatch.setattr(desk, "receive", lambda *_: 1 / 0)
+    collector.tick(host)
+    assert (mailbox.count("UNSEEN"), mailbox.count("FLAGGED")) == (0, flagged + 1)
+
+
+def test_the_pipe(host, post, match):
+    report, database = match.mails["FRANCE"], ("--database", host.settings.database)
+    match.ready(*(seat for seat in match.players if seat != "FRANCE"))
+    raw = b"From ann@players.test Fri Mar  1 12:00:00 2030\n" + letter("A Par - Bur\nREADY", From=report.to)
+    arguments = ("receive", *database, "--recipient", report.reply_to)
+    assert detente(*arguments, stdin=raw) == (0, "Mail: taken.\n")
+    assert detente(*arguments, stdin=raw) == (0, "Mail: a repeat, which does nothing.\n")
+    assert match.phase == "F1901M"
+    # A receipt, and a report for each player with an address.
+    assert json.loads(detente("outbox", *database, "--json")[1])["waiting"] == 3
+
+
+def test_the_pipes_exit_codes(tmp_path):
+    database, raw = tmp_path / "detente.db", letter("Hello", From="ann@players.test")
+    code, words = detente("receive", "--database", database, stdin=raw)
+    assert (code, "There is no database" in words, database.exists()) == (75, True, False)
+    with closing(make_host(database)):
+        assert detente("receive", "--database", database, stdin=b"A Par H")[0] == 65
+        assert detente("receive", "--database", database, stdin=raw + b"x" * 2 * MAX_BYTES)[0] == 0
+
+
+def test_the_check(certificate, mailbox):
+    assert detente("check")[0] == 1
+    with Smtp(certificate) as server:
+        code, words = detente("check", "--to", "ann@players.test", **server.settings, **mailbox.settings())
+    assert (code, len(server.received), "IMAP: INBOX at 127.0.0.1 has 0 unread." in words) == (0, 1, True)
+    code, words = detente("check", **server.settings)
+    assert (code, "Connection refused" in words) == (1, True)
