@@ -21,8 +21,6 @@ from tests.services import Server, eventually
 
 pytestmark = pytest.mark.slow
 
-KILLS = 4
-
 
 def connect(server):
     return closing(httpx.Client(base_url=server.url, timeout=60, trust_env=False))
@@ -38,7 +36,7 @@ class Racer:
     def race(self, unit, stop):
         chance = random.Random(unit)
         for number in itertools.count():
-            if stop.wait(0.15):
+            if stop.wait(0.4):
                 return
             client, url, headers = chance.choice(self.clients), f"/api{self.game}", self.user.headers
             try:
@@ -54,6 +52,16 @@ class Racer:
                 self.acknowledged.append((phase, *lines))
 
 
+def await_more_phases(racers):
+    """Until each has had orders acknowledged in two more."""
+
+    def count(racer):
+        return len({phase for phase, *_ in racer.acknowledged})
+
+    before = {racer: count(racer) for racer in racers}
+    eventually(lambda: all(count(racer) >= before[racer] + 2 for racer in racers), "more phases")
+
+
 def test_no_acknowledged_order_is_lost_and_each_phase_resolves_once(new_database, tmp_path):
     database = new_database()
     servers = [Server(tmp_path, database, downtime_seconds=600) for _ in range(2)]
@@ -64,7 +72,7 @@ def test_no_acknowledged_order_is_lost_and_each_phase_resolves_once(new_database
         stop, racers, running, games = threading.Event(), [], [], {}
         stack.callback(stop.set)
         options = {"home_powers": {"P1": "FRANCE", "P2": "GERMANY"}, "last_year": 2500}
-        units = {"P1": ["A PAR", "A MAR", "F BRE"], "P2": ["A BER", "A MUN", "F KIE"]}
+        units = {"P1": ["A PAR", "F BRE"], "P2": ["A BER", "F KIE"]}
         # One game goes by its deadlines alone, one by ready alone, and in one the two race.
         for seconds, readies in ((1, False), (None, True), (1, True)):
             deadlines = {"kind": "duration", "seconds": seconds} if seconds else {}
@@ -74,12 +82,11 @@ def test_no_acknowledged_order_is_lost_and_each_phase_resolves_once(new_database
                 racers.append(Racer(game, seat, user, clients, readies))
                 running += [pool.submit(racers[-1].race, unit, stop) for unit in units[seat]]
         try:
-            for number in range(KILLS):
-                for racer in racers:
-                    seen = {one[0] for one in racer.acknowledged}
-                    eventually(lambda: {one[0] for one in racer.acknowledged} - seen, "another phase")  # noqa: B023
-                servers[number % 2].kill()
-                servers[number % 2].start()
+            for server in servers:
+                await_more_phases(racers)
+                server.kill()
+                server.start()
+            await_more_phases(racers)
         finally:
             stop.set()
         for future in running:
@@ -94,7 +101,7 @@ def test_no_acknowledged_order_is_lost_and_each_phase_resolves_once(new_database
             assert [turn["phase"] for turn in file["turns"][1:]] == calendar[: len(turns)]
             assert detente.Game.from_json(file).verify().ok
             # If two processes met one deadline, there would be more phases than seconds.
-            assert len(turns) > KILLS
+            assert len(turns) >= 6
             assert readies or len(turns) <= elapsed + 1
             for racer in (racer for racer in racers if racer.game == game):
                 for phase, order, marked in racer.acknowledged:

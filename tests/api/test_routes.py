@@ -44,6 +44,8 @@ def test_from_an_invitation_to_the_game_file(client):
     al.get(f"{game}/view", 422, phase="S1950M")
     assert "For P1 (France, Al)" in al.send("GET", f"{game}/report").text
     assert al.send("GET", f"{game}/map.png?width=200").content.startswith(b"\x89PNG")
+    drawn = al.send("GET", f"{game}/map.svg")
+    assert (drawn.headers["Content-Encoding"], drawn.text.rstrip()[-6:]) == ("gzip", "</svg>")
     views = al.get(f"{game}/download")
     assert (views["format"], [one["phase"] for one in views["views"]]) == ("detente-views", ["S1901M", "F1901M"])
 

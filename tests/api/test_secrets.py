@@ -13,7 +13,7 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from detente.engine import dice
-from detente.host import games, hosted, players
+from detente.host import games, pictures, players
 from tests.api.helpers import User, client_for
 from tests.host.helpers import make_host
 
@@ -80,7 +80,7 @@ def world(folder, secrets, variant, *, started, spectators):
         patch.setattr(players, "new_id", lambda: f"id{next(numbers)}")
         patch.setattr(players, "new_secret", lambda: f"secret{next(numbers)}")
         patch.setattr(games, "create", partial(games.create, seed=secrets["seed"]))
-        patch.setattr(hosted.View, "png", lambda view, pending, width: view.svg(pending=pending).encode())
+        patch.setattr(pictures, "draw", lambda svg, width: svg.encode())
         with client_for(host) as client:
             users = {"stranger": User(client), "spectator": User(client, "Onlooker"), "ENGLAND": User(client, "Ed")}
             users["TURKEY"] = User(client, secrets["name"])

@@ -1,5 +1,6 @@
 """Looking at a game: views, maps, reports, the chart, the download and the sandbox."""
 
+import gzip
 from typing import Annotated, Any
 
 from fastapi import Query, Request, Response
@@ -7,7 +8,7 @@ from fastapi.responses import PlainTextResponse
 from pydantic import Field
 
 from detente.engine import gamefile
-from detente.host import showing, whatif
+from detente.host import pictures, showing, whatif
 from detente.host.core import Host
 from detente.host.hosted import visit
 from detente.host.models import Player
@@ -15,7 +16,7 @@ from detente.view import View
 from detente.web.api.common import Body, Name, api_router
 from detente.web.api.play import ReceiptInfo, receipt_info
 from detente.web.security import Anyone, TheHost
-from detente.web.security_limits import HEAVY, limited, metered
+from detente.web.security_limits import HEAVY, WORK, limited, metered
 
 router = api_router("views")
 
@@ -70,10 +71,20 @@ def game_report(game_id: str, host: TheHost, player: Anyone, phase: When = None,
 
 @router.get("/games/{game_id}/map.svg", response_class=SvgResponse)
 def map_svg(
-    game_id: str, host: TheHost, player: Anyone, phase: When = None, public: Public = False, pending: Pending = False
+    game_id: str,
+    request: Request,
+    host: TheHost,
+    player: Anyone,
+    phase: When = None,
+    public: Public = False,
+    pending: Pending = False,
 ) -> Response:
     """The same view as a map."""
-    return SvgResponse(_view(host, game_id, player, phase, public).svg(pending=pending))
+    svg = _view(host, game_id, player, phase, public).svg(pending=pending).encode()
+    if "gzip" not in request.headers.get("accept-encoding", ""):
+        return SvgResponse(svg)
+    # Only maps are compressed. Where a secret stands beside another user's text, the size could give it away.
+    return SvgResponse(gzip.compress(svg, 1, mtime=0), headers={"Content-Encoding": "gzip"})
 
 
 @router.get("/games/{game_id}/map.png", response_class=PngResponse, dependencies=[limited(HEAVY)])
@@ -88,8 +99,9 @@ def map_png(
     width: Annotated[int, Query(ge=200, le=2400)] = 1200,
 ) -> Response:
     """The map as a picture."""
-    with metered(request):
-        return PngResponse(_view(host, game_id, player, phase, public).png(pending=pending, width=width))
+    # It is drawn in another process, so its time is charged as a round second.
+    request.app.state.limiter.spend(WORK, request.scope)
+    return PngResponse(pictures.draw(_view(host, game_id, player, phase, public).svg(pending=pending), width))
 
 
 @router.get("/games/{game_id}/centers")
