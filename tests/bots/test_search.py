@@ -14,9 +14,9 @@ import detente
 from detente import bots
 from detente.bots.search import budget, equilibrium, judge
 from detente.bots.search.regret import Regrets
-from detente.bots.search.terms import Terms
+from detente.bots.search.terms import WIN, Terms
 from tests.bots.helpers import bids, decide, france_germany, play_out, submit
-from tests.helpers import FRANCE_GERMANY, at
+from tests.helpers import FRANCE_GERMANY, at, play
 
 SEEDS = range(3)
 
@@ -203,3 +203,15 @@ def test_a_seed_and_iterations_give_the_same_games_in_any_process():
     )
     assert first == second
     assert b"NUKE" in first
+
+
+def test_it_wins_the_fall_that_ends_a_suspension():
+    """Both have invaded and are level. Whoever stays in the other's home with more credits wins."""
+    centres = {"FRANCE": "BRE, MAR, PAR, POR, SPA, BEL", "GERMANY": "BER, KIE, MUN"}
+    units = {"FRANCE": "A RUH", "GERMANY": "F PIC"}
+    game = france_germany("intimate", "S1903M", units, centres, credits={"P1": 5, "P2": 5})
+    assert not play(game, P1="A RUH - KIE", P2="F PIC - BRE").result
+    world = equilibrium.World(game.view("P1")._state)
+    assert world.judge.value(world.table.holds, world.table.power[0]) > WIN
+    submit(game, "P1")
+    assert winners_against_every_reply(game, "P1", "P2") == {("P1",)}

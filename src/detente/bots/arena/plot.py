@@ -33,7 +33,7 @@ def draw(summary: dict[str, Any], path: Path) -> None:
     if len(bots) > 1:
         groups = {"All games": summary["by_bot"], **groups}
     figure = Figure(figsize=(9, 1.6 + len(groups) * (0.2 + 0.17 * len(bots))), layout="constrained")
-    wins, centres = figure.subplots(1, 2, sharey=True)
+    wins, centres = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.06})
     height = 0.76 / len(bots)
     for axes, key, interval in ((wins, "win_rate", "win_interval"), (centres, "score", "score_interval")):
         for number, bot in enumerate(bots):

@@ -68,7 +68,7 @@ class Terms:
 
         homes_ = [power for power, master in enumerate(self.master) if master == power]
         self.rivals = (homes_[0], homes_[1]) if len(homes_) == 2 else (NOBODY, NOBODY)
-        suspended = state.get(SUSPENDED) > phase.year - self.fall
+        suspended = state.get(SUSPENDED) >= phase.year + self.fall
         self.invasion, self.duel = outlook.invasion and not suspended, has_rule(state, DuelVictory)
         self.solo = CENTRES_TO_WIN if self.duel or has_rule(state, Solo) else 0
         credits = {state.home_power(seat): reserve for seat, reserve in state.get(CREDITS).items()}
