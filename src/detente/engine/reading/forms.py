@@ -30,6 +30,8 @@ class Element(NamedTuple):
 
 class Form(NamedTuple):
     elements: tuple[Element, ...]
+    #: For each element of words that it cannot do without, the words that could start it.
+    needs: tuple[frozenset[str], ...]
 
     @property
     def is_list(self) -> bool:
@@ -48,7 +50,8 @@ class Form(NamedTuple):
 
 @cache
 def compile_form(form: str) -> Form:
-    return Form(tuple(map(_element, form.split())))
+    elements = tuple(map(_element, form.split()))
+    return Form(elements, tuple(frozenset(one.phrases) for one in elements if not (one.part or one.optional)))
 
 
 @cache

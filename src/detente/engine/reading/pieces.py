@@ -44,7 +44,8 @@ class Piece(NamedTuple):
 
 class Cutter:
     def __init__(self, sentence: Sentence, forms: Forms) -> None:
-        self.sentence, self.forms = sentence, forms
+        self.sentence = sentence
+        self.forms = [(kind, form) for kind, form in forms if sentence.may_match(form)]
         self._ways: dict[tuple[int, str], dict[int, list[Way]]] = {}
 
     def whole(self, start: int = 0) -> list[Way]:
@@ -121,7 +122,8 @@ def diagnose(text: str, view: View, open_forms: Forms) -> Refusal:
     if refusal := out_of_phase(text, view):
         return refusal
     sentence = Sentence(text, view.rules)
-    Cutter(sentence, open_forms).whole()
+    for _, form in open_forms:
+        sentence.match(form, 0)
     at, example = sentence.furthest, view.rules.step(view.state.phase).example
     wanted = series(dict.fromkeys(_WANTED[part] for part in _WANTED if part in sentence.wanted), "or")
     if at == 0:

@@ -69,6 +69,7 @@ class Sentence:
         self.texts = tuple(word.text for word in self.words)
         # A letter in brackets is a coast or a nationality, or else just the letter: "A Mar (S) A Par".
         self._bare = tuple(text.strip("()") for text in self.texts)
+        self._present = frozenset(self._bare)
         #: How far any form got, and what would have let it go on.
         self.furthest = 0
         self.wanted: set[str] = set()
@@ -89,6 +90,10 @@ class Sentence:
         text = self.texts[at]
         spans = (span for start in range(max(0, at - 2), at + 1) for span in self._names(start))
         return text in self.vocabulary.keywords or not text.isalpha() or any(span.end > at for span in spans)
+
+    def may_match(self, form: Form) -> bool:
+        """A quick test that rules out most forms."""
+        return not any(map(self._present.isdisjoint, form.needs))
 
     def match(self, form: Form, start: int, skip: int = 0) -> list[Match]:
         """Each way that a form, less `skip` elements, matches from `start`. The value is its captures."""
@@ -259,7 +264,7 @@ class Sentence:
         found = [
             Match(match.end, (entry, [value for _, value in match.value]), match.guesses)
             for entry, form in self.vocabulary.entries
-            if entry.heading == heading
+            if entry.heading == heading and self.may_match(form)
             for match in self.match(form, at)
         ]
         return sorted(found, key=lambda match: -match.end)
