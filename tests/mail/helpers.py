@@ -5,10 +5,12 @@ import secrets
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import make_msgid
+from functools import cached_property
 
-from detente.host import players
+from detente.host import hosted, players
 from detente.host.post import mailboxes, outbox
-from detente.mail import composing, desk
+from detente.host.post.models import Mailbox
+from detente.mail import composing, desk, notices
 from detente.mail.settings import mail_settings
 from tests.host.helpers import Match
 
@@ -47,7 +49,7 @@ class Mail:
     def sign_on(self):
         return re.search(r"(?m)^ *(SIGNON \w+ dt0.*)", self.text)[1]
 
-    @property
+    @cached_property
     def picture(self):
         return next(
             (part.get_content() for part in self.message.walk() if part.get_content_type() == "image/png"), None
@@ -122,5 +124,10 @@ class Post:
     def match(self, *seats, **setup):
         """A game, with `mails`: the first report of each of `seats`, whose players have addresses."""
         match = Match(self.host, **setup)
-        match.mails = {seat: self.enrol(match.players[seat])[-1] for seat in seats}
+        with self.host.transaction() as tx:
+            for seat in seats:
+                address = new_address()
+                tx.db.add(Mailbox(player_id=match.players[seat].id, address=address, folded=address))
+                notices.status(hosted.find(tx, match.id), match.players[seat], seat)
+        match.mails = dict(zip(seats, self.deliver(), strict=True))
         return match

@@ -190,7 +190,7 @@ class Dovecot:
             "imap_security": security,
             "imap_user": USER,
             "imap_password": PASSWORD,
-            "imap_seconds": 0.1,
+            "imap_seconds": 0.5,
         }
 
     @contextmanager

@@ -25,7 +25,9 @@ def match(post):
 
 
 def test_greetings_do_not_bury_the_receipt(post, match):
-    text = "Hi judge,\nHere are my orders:\nA Par-Bur\nF Bre - Mun\nA Mxx-Syy\nDraw?\nThanks,\nAnn\nParis, France"
+    text = (
+        "Hi judge,\n*****\nHere are my orders:\nA Par-Bur\nF Bre - Mun\nA Mxx-Syy\nDraw?\nThanks,\nAnn\nParis, France"
+    )
     receipt = post.answer(match.mails["FRANCE"], text)
     assert standing(match, "FRANCE") == ["A PAR - BUR"]
     assert [line.split(None, 1)[1] for line in receipt.text.splitlines() if "REFUSED" in line] == [
@@ -55,8 +57,9 @@ def test_ready_and_wait(post, match):
         assert ("You are ready" in post.answer(mail, text).text) == match.info("FRANCE").you.ready == ready
 
 
-def test_ready_is_held_back_by_a_refused_line(post, match):
-    assert "READY was not taken" in post.answer(match.mails["FRANCE"], "READY\nF Bre - Mun").text
+@pytest.mark.parametrize("refused", ["F Bre - Mun", "PRESS TO E\nHello\nA Par - Bur"])
+def test_ready_is_held_back_by_a_refusal(post, match, refused):
+    assert "READY was not taken" in post.answer(match.mails["FRANCE"], f"READY\n{refused}").text
     assert not match.info("FRANCE").you.ready
 
 

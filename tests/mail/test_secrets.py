@@ -82,7 +82,8 @@ def test_a_secret_ends_when_the_address_changes(host, post, match, report):
     (request,) = post.deliver()
     assert post.send(request.reply("A Par - Pic")) == []
     post.answer(report, "A Par H")
-    _, fresh = post.send(request.reply("Confirm"))
+    _, fresh = post.send(confirmation := request.reply("Confirm"))
+    assert (post.send(confirmation), post.outcome) == ([], Outcome.REPEAT)
     assert fresh.to == request.to
     assert post.send(report.reply("A Par - Bur")) == []
     assert standing(match, "FRANCE") == ["A PAR H"]

@@ -115,7 +115,9 @@ def test_a_broken_connection_and_a_dead_process_lose_nothing(host, match, certif
     assert counts == [0, 1, 2]
 
 
-@pytest.mark.parametrize(("answer", "left"), [("450 Try later", (1, 0)), ("550 No such user", (0, 1))])
+@pytest.mark.parametrize(
+    ("answer", "left"), [("450 Try later", (1, 0)), ("530 Sign in", (1, 0)), ("550 No such user", (0, 1))]
+)
 def test_one_refused_address_holds_up_no_other(host, match, certificate, caplog, answer, left):
     france, england = match.mails["FRANCE"], match.mails["ENGLAND"]
     match.act("resolve")

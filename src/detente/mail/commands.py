@@ -143,7 +143,7 @@ def _press(line: str) -> Press | None:
         return None
     if not audience:
         # Its lines must not be taken as orders, nor go to an audience that was guessed.
-        return Press(line.strip(), "", False, fault="BROADCAST stands alone on its line, with the text below it.")
+        return Press(line.strip(), "", False, fault="BROADCAST stands alone on its line. Nothing below it was read.")
     to = audience["to"] or ""
     everyone = to.lower() in ("all", "everyone", "everybody")
     press = Press(line.partition(":")[0].strip(), "" if everyone else to, bool(audience["but"]))

@@ -64,10 +64,11 @@ def _take(tx: Tx, mail: Incoming, section: Section, opening: Section, number: in
     secret = (section.sign_on and section.sign_on.secret) or mail.secret
     ticket = tickets.find(tx, secret)
     known = ticket or addressed
-    identity = repr((known and known.player_id, mail.message_id or (mail.date, mail.secret), mail.lines, number))
+    identity = repr((mail.message_id or (mail.date, mail.secret), mail.lines, number))
     if known is None:
         return _hint(tx, mail, identity)
-    if tallies.add(tx, identity, REMEMBERED) > 1:
+    # With the player, so that nobody can use up another's Message-ID.
+    if tallies.add(tx, f"{known.player_id} {identity}", REMEMBERED) > 1:
         return Outcome.REPEAT
     if known.confirms:
         if not (ticket and section.has(Verb.CONFIRM)):
@@ -99,7 +100,9 @@ def _take(tx: Tx, mail: Incoming, section: Section, opening: Section, number: in
 def _hint(tx: Tx, mail: Incoming, identity: str) -> Outcome:
     """A player must learn that his orders were not taken. `From` may be forged, so this is rare and quotes nothing."""
     for mailbox in mailboxes.sharing(tx, mail.sender)[:1]:
-        if mail.automatic or tallies.add(tx, identity, REMEMBERED) > 1 or tallies.excess(tx, HINTS, mailbox.player_id):
+        if tallies.has(tx, f"{mailbox.player_id} {identity}"):
+            return Outcome.REPEAT
+        if mail.automatic or tallies.excess(tx, HINTS, mailbox.player_id) or tallies.add(tx, identity, REMEMBERED) > 1:
             break
         text = wording.paragraph(
             "A mail in your name had no valid secret in its address or its SIGNON line, so nothing was done. "

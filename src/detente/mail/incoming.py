@@ -130,7 +130,7 @@ def _read_body(parser: BytesParser, data: bytes) -> tuple[list[str], bool]:
         has_attachments = any(part.get_content_disposition() == "attachment" for part in message.walk())
     except (RecursionError, MessageError, ValueError, TypeError):
         raise InputError("Your mail's parts could not be unpacked. Send it as plain text.") from None
-    lines = quoting.own_words(_printable(_within_limit(text)))
+    lines = quoting.own_words(_printable(_within_limit(text)), 10 * MAX_LINES)
     if len(lines) > MAX_LINES or sum(map(len, lines)) + len(lines) > MAX_CHARACTERS:
         raise InputError(f"A mail may have {MAX_LINES:,} lines and {MAX_CHARACTERS:,} characters of your own.")
     return lines, has_attachments

@@ -44,12 +44,11 @@ def play(visit: Visit, section: Section, scope: Scope, answer: Answer) -> None:
     receipt = orders.submit(visit, hosted.row.phase, lines.meant) if lines.meant else None
     if receipt:
         answer.show(str(receipt), needed=not receipt.ok or bool(lines.talk and receipt.missing))
-    for number, message in enumerate(section.press):
-        _send(visit, view, message, answer, allowed=number < MAX_PRESS)
+    sent = [_send(visit, view, one, answer, allowed=number < MAX_PRESS) for number, one in enumerate(section.press)]
     answer.pass_over(lines.talk)
     if moves:
         resigns = receipt is not None and str(Resign()) in receipt.orders
-        _conclude(visit, section, answer, sound=receipt is None or receipt.ok, resigns=resigns)
+        _conclude(visit, section, answer, sound=all(sent) and (receipt is None or receipt.ok), resigns=resigns)
         notices.withdraw_receipt(hosted, seat.name)
     elif section.press:
         answer.subject = wording.subject(hosted, "Receipt for your press")
@@ -79,7 +78,7 @@ def _conclude(visit: Visit, section: Section, answer: Answer, *, sound: bool, re
         orders.vote(visit, phase, "resign")
         answer.say("You have resigned.", needed=True)
     elif wishes[-1:] == [Verb.READY] and not sound:
-        answer.say("READY was not taken, since a line was refused. Mend it, or send READY again by itself.")
+        answer.say("READY was not taken, since something was refused. Mend it, or send READY again by itself.")
     elif wishes:
         orders.set_ready(visit, phase, wishes[-1] is Verb.READY)
     if hosted.row.phase != phase:
@@ -88,7 +87,7 @@ def _conclude(visit: Visit, section: Section, answer: Answer, *, sound: bool, re
         answer.show(f"{wording.readiness(seat)}\n{wording.paragraph(wording.deadline(hosted))}")
 
 
-def _send(visit: Visit, view: View, message: Press, answer: Answer, *, allowed: bool) -> None:
+def _send(visit: Visit, view: View, message: Press, answer: Answer, *, allowed: bool) -> bool:
     hosted = visit.hosted
     try:
         if fault := message.fault or _unended(hosted, view, message):
@@ -98,9 +97,10 @@ def _send(visit: Visit, view: View, message: Press, answer: Answer, *, allowed: 
         sent = press.send(visit, "\n".join(message.lines), _audience(hosted, view.seat, message))
     except DetenteError as error:
         answer.say(f"NOT SENT: {quoted(message.heading)}. {error}", needed=True)
-        return
+        return False
     to = wording.audience(hosted, sent)
     answer.show(f"{wording.paragraph(f'Press sent to {to}:')}\n{wording.quotation(sent.text.splitlines())}")
+    return True
 
 
 def _unended(hosted: Hosted, view: View, message: Press) -> str:

@@ -43,15 +43,15 @@ _FOOTER = re.compile(
 _END_OF_PRESS = re.compile(r"end ?(?:press|broadcast)\W*$", re.IGNORECASE)
 
 
-def own_words(text: str) -> list[str]:
-    """The lines that the sender wrote for this mail."""
+def own_words(text: str, most: int) -> list[str]:
+    """The lines that the sender wrote for this mail. It stops looking when it has more than `most`."""
     lines = _one_style_of_quoting([line.rstrip() for line in text.splitlines()])
     own: list[str] = []
     for number, line in enumerate(lines):
         start = line.strip()[:_LONGEST]
         if line.startswith(">") or _overflows(lines, number) or _FOOTER.match(start):
             continue
-        if _starts_history(lines, number):
+        if len(own) > most or _starts_history(lines, number):
             break
         if (run_on := _RUN_ON.search(start)) and (run_on.start() or run_on.end() < len(start)):
             own.append(start[: run_on.start()])

@@ -23,6 +23,8 @@ logger = logging.getLogger("detente.mail")
 _PORTS = {"starttls": 587, "tls": 465, "none": 25}
 #: Mail servers limit the messages of one connection.
 BATCH = 50
+#: This refusal is about our settings, and not about the mail.
+_SIGN_IN_FIRST = 530
 
 
 @contextmanager
@@ -102,7 +104,8 @@ class Courier(Listener):
                 server.sendmail(self._settings.address, *parcel)
         except (smtplib.SMTPRecipientsRefused, smtplib.SMTPDataError) as error:
             code = error.smtp_code if isinstance(error, smtplib.SMTPDataError) else min(error.recipients.values())[0]
-            self._put_off(host, letter, f"The mail server refused it: {describe(error)}.", for_good=code >= 500)
+            for_good = code >= 500 and code != _SIGN_IN_FIRST
+            self._put_off(host, letter, f"The mail server refused it: {describe(error)}.", for_good=for_good)
         except OSError:
             with host.transaction() as tx:
                 outbox.hand_back(tx, letter)

@@ -1,11 +1,11 @@
 """Telling orders and lists from the greetings and talk around them, so that no receipt is buried in refusals."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from detente.engine.reading import names
-from detente.engine.reading.reader import read_line
+from detente.engine.reading.reader import Reading, read_line
 from detente.engine.reading.sentence import Sentence
 from detente.engine.reading.text import MAX_LINE
 from detente.engine.view import View
@@ -30,10 +30,10 @@ class Sorted(NamedTuple):
     talk: list[str]
 
 
-def _sort(lines: Sequence[str], is_meant: Sequence[bool], is_sure: Sequence[bool]) -> Sorted:
-    """After a farewell come a name and an address, so there only what `is_sure` counts."""
+def _sort(lines: Iterable[tuple[str, bool, bool]]) -> Sorted:
+    """After a farewell come a name and an address, so there only what is beyond doubt counts."""
     found, parting = Sorted([], []), False
-    for line, meant, sure in zip(lines, is_meant, is_sure, strict=True):
+    for line, meant, sure in lines:
         if _FAREWELL.fullmatch(line):
             parting = bool(found.meant)
         elif sure or (meant and not parting):
@@ -44,8 +44,9 @@ def _sort(lines: Sequence[str], is_meant: Sequence[bool], is_sure: Sequence[bool
 
 
 def orders(lines: Sequence[str], view: View) -> Sorted:
-    verdicts = [_as_order(line, view) for line in lines]
-    return _sort(lines, [meant for meant, _ in verdicts], [sure for _, sure in verdicts])
+    # Comments, rules and headings read as nothing at all.
+    read = [(line, readings) for line in lines if (readings := read_line(line, view))]
+    return _sort((line, *_as_order(line, readings, view)) for line, readings in read)
 
 
 def holds_orders(lines: Sequence[str], view: View) -> bool:
@@ -54,24 +55,24 @@ def holds_orders(lines: Sequence[str], view: View) -> bool:
     return any(found and all(reading.order for reading in found) for found in readings)
 
 
-def _as_order(line: str, view: View) -> tuple[bool, bool]:
+def _as_order(line: str, readings: Sequence[Reading], view: View) -> tuple[bool, bool]:
     """Whether a line is meant as an order, and whether that is beyond doubt."""
     # "Draw?" is a question, and no vote.
     if len(line) > MAX_LINE or line.endswith("?"):
         return False, False
-    readings, sentence = read_line(line, view), Sentence(line, view.rules)
+    sentence = Sentence(line, view.rules)
     if any(reading.order or reading.command for reading in readings):
         guessed = any(reading.warnings for reading in readings)
         # Alone on its line, Mark is a name and not a build in Marseilles.
         return len(sentence) > 1 or not guessed, len(sentence) > 2 and not any(one.refusal for one in readings)
     known = sum(map(sentence.is_known, range(len(sentence))))
-    return not readings or (len(sentence) > 1 and 2 * known >= len(sentence) and not line.endswith(":")), False
+    return len(sentence) > 1 and 2 * known >= len(sentence) and not line.endswith(":"), False
 
 
 def preferences(lines: Sequence[str]) -> Sorted:
     # "Here is my list: France, Italy"
     lines = [after if _is_list(after := line.rpartition(":")[2].strip()) else line for line in lines]
-    return _sort(lines, list(map(_is_list, lines)), [False] * len(lines))
+    return _sort((line, _is_list(line), False) for line in lines)
 
 
 def _is_list(line: str) -> bool:
