@@ -86,7 +86,7 @@ def visitors(browser, server):
     faults = list(made.faults)
     for context in made.contexts:
         context.close()
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def call(page, method, path, /, **body):

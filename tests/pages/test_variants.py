@@ -79,11 +79,13 @@ def test_blind_with_spies_lists_and_an_alliance(sit):
     assert me.offered() == set()
     me.end_turn("S1901M")
     me.do("BUR", "MUN", "PAR", "Spy", "Counter-espionage", "PAR", "PIC", "MAR", "SPA")
-    me.do("BRE", "Support", "NTH", "ENG")
+    me.do("BRE", "Support")
+    audit(me.page, "blind-support")
+    me.do("NTH", "ENG")
     me.has("SPY BUR - MUN", "SPY PAR CE", "A PAR - PIC", "A MAR - SPA", "F BRE S F NTH - ENG")
     me.end_turn("F1901M")
     me.do("PIC", "BEL", "MUN", "SWI")
-    me.unfold("Retreats and builds in advance")
+    expect(me.page.get_by_text("you will not be asked later")).to_be_visible()
     for heading, entries in {
         "Retreat from Brest": ["Gascony", "Disband"],
         "Builds": ["Fleet Marseilles", "Fleet Brest", "Army Paris", "2. Fleet Brest"],
@@ -108,7 +110,7 @@ def test_blind_with_spies_lists_and_an_alliance(sit):
 def test_nuclear_with_nukes_and_a_move_over_a_crater(sit):
     me = sit("P3", "nuclear")
     me.do("Aim 5 nukes", "BUR", "MUN")
-    expect(me.page.locator("#prompt")).to_contain_text("3 nukes left")
+    expect(me.page.locator("#prompt")).to_contain_text("Aim 3 nukes")
     audit(me.page, "nukes")
     me.do("Done", "Withdraw Nuke Munich", "Aim 4 nukes", "LON", "MOS", "CON", "ROM")
     expect(me.page.locator("#prompt")).to_be_hidden()
@@ -158,12 +160,12 @@ def test_double_with_a_conversion_and_an_air_force(sit):
     me.end_turn("W1901A")
     me.do("KIE")
     me.has("A KIE CONVERT")
-    me.do("Withdraw Army Kiel converts to a double", "BER", "Army air force")
+    me.do("Withdraw Army Kiel converts to a double", "BER", "Air force")
     me.end_turn("S1902M")
     me.do("BER", "KIE", "KIE", "KIE")
     me.has("AF BER - KIE", "A KIE H")
     me.end_turn("F1902M")
-    me.do("KIE", "Army air force", "MUN", "KIE", "Army", "RUH")
+    me.do("KIE", "Air force", "MUN", "KIE", "Army", "RUH")
     me.has("AF KIE - MUN", "A KIE - RUH")
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fastapi import Request, Response
 from fastapi.responses import JSONResponse
 
-from detente.engine.wording import count, series
+from detente.engine.wording import count, series, title
 from detente.game import create
 from detente.host import games, offer, players, seating, summary
 from detente.host.hosted import OPEN, OVER, PLAYING
@@ -36,6 +36,16 @@ class Listing(NamedTuple):
     status: str
     tone: str = ""
     detail: str = ""
+
+    @property
+    def company(self) -> str:
+        """Whom the visitor plays, and against whom, which tells games of one name apart."""
+        own = next((seat for seat in self.game.seats if seat.seat == self.game.you.seat), None)
+        if own is None:
+            return ""
+        rivals = [f"the {seat.bot} bot" if seat.bot else seat.player for seat in self.game.seats if seat is not own]
+        against = f" against {rivals[0]}" if len(rivals) == 1 and rivals[0] else ""
+        return f"You play {title(own.power or own.seat)}{against}"
 
 
 def listing(game: GameInfo) -> Listing:
@@ -72,7 +82,7 @@ def front_page(request: Request, host: TheHost, player: Anyone, after: Skip = 0)
         mine=sorted(mine, key=lambda one: one.tone != "warn"),
         to_join=to_join,
         to_watch=running + finished,
-        older=after + games.PAGE if any(len(page) == games.PAGE for page in (mine, *found)) else None,
+        older=after + games.PAGE if games.PAGE in (len(mine), *map(len, found)) else None,
         bots=seating.bot_names(),
         needs_key=bool(host.settings.creation_key),
         sections=sections(request, "front", player),

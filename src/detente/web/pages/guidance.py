@@ -21,11 +21,18 @@ class Guidance(BaseModel):
     doubts: list[tuple[str, str]] = []
     #: Each conditional list that may be sent now, with the entries that could come to apply.
     lists: dict[str, list[str]] = {}
+    #: Whether the lists are the seat's only say in retreats and winter.
+    conditional: bool = False
+    #: How many more the seat may aim.
+    nukes: int = 0
 
 
 def of(view: View, legal: Sequence[str]) -> Guidance:
     sheet = submission.restore(view._scene.view, view.orders, ())[0]
+    strikes = submission.submit(sheet.copy(), [order for order in legal if order.startswith("NUKE ")])
     return Guidance(
+        conditional=sheet.view.rules.settings.conditional,
+        nukes=sum(not line.refusal for line in strikes),
         barred=dict(_barred(sheet, legal)) if sheet.orders else {},
         doubts=[(str(order), doubt) for order, doubt in sheet.doubts()],
         lists={heading: list(dict.fromkeys(entries)) for heading, entries in _lists(sheet) if entries},

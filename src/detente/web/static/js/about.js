@@ -37,7 +37,7 @@ export function settings(game) {
     ["Host", game.host],
     ["Deadlines", game.pace],
     ["Press", PRESS[game.press]],
-    ["Players", game.anonymous ? "Anonymous until the end" : "Named"],
+    ["Anonymous", game.anonymous ? "Until the end" : "No"],
     ["Seats", ALLOCATION[game.allocation]],
     ["Spectators", game.spectators ? "Welcome" : "No"],
   ];

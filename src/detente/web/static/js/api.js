@@ -3,6 +3,7 @@
 import { find } from "./dom.js";
 
 const csrf = find('meta[name="csrf"]', HTMLMetaElement);
+const SIGNED_IN = "signed-in";
 
 /** A refusal, with a message that is fit to show. Its status is 0 if the server was not reached. */
 export class ApiError extends Error {
@@ -35,7 +36,10 @@ export async function api(method, path, body, signal) {
   }
   const answer = text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : text;
   if (!response.ok) throw new ApiError(answer.error ?? `The server failed (${response.status}).`, response.status);
-  if (answer.csrf) csrf.content = answer.csrf;
+  if (answer.csrf && answer.csrf !== csrf.content) {
+    csrf.content = answer.csrf;
+    document.dispatchEvent(new Event(SIGNED_IN));
+  }
   return answer;
 }
 
@@ -74,27 +78,29 @@ export function freshKey() {
  */
 export async function watch(path, version, changed, trouble) {
   for (let failures = 0; ; ) {
-    const hiding = new AbortController();
-    const turned = new Promise((resolve) =>
-      document.addEventListener("visibilitychange", resolve, { once: true, signal: hiding.signal }),
-    ).then(() => hiding.abort());
+    const restart = new AbortController();
+    // A poll that began as a stranger's must not outlast his becoming a player.
+    const turned = new Promise((resolve) => {
+      for (const event of ["visibilitychange", SIGNED_IN])
+        document.addEventListener(event, resolve, { signal: restart.signal });
+    }).then(() => restart.abort());
     /** @param {number} seconds */
     const rest = (seconds) => Promise.race([turned, new Promise((resolve) => setTimeout(resolve, seconds * 1000))]);
     try {
       const query = new URLSearchParams({ version: version(), wait: document.hidden || failures ? "0" : "25" });
-      const answer = await api("GET", `${path}?${query}`, undefined, hiding.signal);
+      const answer = await api("GET", `${path}?${query}`, undefined, restart.signal);
       if (failures || answer.version !== version()) await changed(answer);
       failures = 0;
       trouble?.(null);
       if (document.hidden) await rest(30);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      if (hiding.signal.aborted) continue;
+      if (restart.signal.aborted) continue;
       trouble?.(error);
       if (error.status === 404) return;
       await rest(Math.min(2 ** failures++, 20));
     } finally {
-      hiding.abort();
+      restart.abort();
     }
   }
 }

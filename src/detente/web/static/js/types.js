@@ -70,8 +70,9 @@
  * @typedef {Report & {title: string, letter: string, example: string, state: State, visible: string[] | null,
  *   standings: {title: string, rows: [string, string][]}[]}} Board
  * @typedef {{powers: string[], orders: string[], votes: string[], missing: string[], legal_orders: string[]}} Business
- * @typedef {Board & Business & {phases: string[], current: boolean, seat: string | null, seed_hash: string}} View
- * @typedef {{barred: Record<string, string>, doubts: [string, string][], lists: Lists}} Guidance
+ * @typedef {Board & Business & {phases: string[], current: boolean, seat: string | null}} View
+ * @typedef {{barred: Record<string, string>, doubts: [string, string][], lists: Lists, conditional?: boolean,
+ *   nukes?: number}} Guidance
  * @typedef {{game: Game, view: View, guidance: Guidance, titles: string[], earlier: Report[]}} Scene
  * @typedef {Board & Business & Guidance & {seat: string}} Sheet One seat's orders and choices in a phase.
  */

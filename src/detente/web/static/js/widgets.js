@@ -41,6 +41,10 @@ export async function attempt(control, action) {
  * @param {(fields: Record<string, string>, data: FormData) => unknown} action
  */
 export function onSubmit(form, action) {
+  form.addEventListener("keydown", (event) => {
+    const sends = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+    if (sends && event.target instanceof HTMLTextAreaElement) form.requestSubmit();
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const data = new FormData(form, event.submitter);

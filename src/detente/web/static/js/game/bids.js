@@ -89,6 +89,7 @@ export function bidding(first, send) {
     { class: "stack tight" },
     el("div", { class: "row spread" }, el("h2", {}, "Bids"), total),
     meter,
+    !credits && el("p", { class: "muted small" }, "Order any neutral’s units below: the higher bidder’s orders count."),
     rows.map(({ power, less, input, more }) =>
       el(
         "div",

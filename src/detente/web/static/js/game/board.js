@@ -78,13 +78,15 @@ export class Board {
   mark(marks) {
     this.#marks = marks;
     for (const old of this.#sheet.querySelectorAll(".mark")) old.remove();
+    // With most of the map on offer, a wash would hide who owns what.
+    const style = marks.places.length > 30 ? "mark offered faint" : "mark offered";
     for (const province of marks.places) {
       const outline = this.#outline(province);
-      outline?.after(shape("path", { class: "mark offered", d: outline.getAttribute("d"), "data-offered": province }));
+      outline?.after(shape("path", { class: style, d: outline.getAttribute("d"), "data-offered": province }));
     }
     for (const place of marks.rings) {
       const [cx, cy] = atlas.anchors[place] ?? [];
-      if (cx) this.#svg?.append(shape("circle", { class: "mark ring", cx, cy, r: 27 }));
+      if (cx) this.#svg?.append(shape("circle", { class: "mark ring", cx, cy, r: 23 }));
     }
   }
 
@@ -106,6 +108,11 @@ export class Board {
     /** @param {number} axis */
     const middle = (axis) => (scale * points.reduce((sum, point) => sum + point[axis], 0)) / points.length;
     this.#viewport.scrollTo(middle(0) - this.#viewport.clientWidth / 2, middle(1) - this.#viewport.clientHeight / 2);
+  }
+
+  /** @param {string} place */
+  onScreen(place) {
+    return new DOMPoint(...(atlas.anchors[place] ?? [])).matrixTransform(this.#svg?.getScreenCTM() ?? undefined);
   }
 
   /** @param {number} step */

@@ -4,7 +4,10 @@ import { el, named, shape } from "../dom.js";
 import { powerTag } from "../widgets.js";
 import { atlas } from "./notation.js";
 
-/** @typedef {{year: number, centers: Record<string, number>}} Year */
+/**
+ * @typedef {Record<string, number>} Counts
+ * @typedef {{year: number, counts: Counts}} Year
+ */
 
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [380, 230, 26, 78, 12, 26];
 const LABEL_HEIGHT = 13;
@@ -12,9 +15,10 @@ const LABEL_HEIGHT = 13;
 /**
  * @param {Year[]} years
  * @param {string[]} powers The largest first.
+ * @param {(name: string) => string} livery
  */
-function chart(years, powers) {
-  const step = Math.ceil(Math.max(6, ...years.flatMap(({ centers }) => Object.values(centers))) / 6);
+function chart(years, powers, livery) {
+  const step = Math.ceil(Math.max(6, ...years.flatMap(({ counts }) => Object.values(counts))) / 6);
   /** @param {number} number */
   const x = (number) => LEFT + ((WIDTH - LEFT - RIGHT) * number) / (years.length - 1);
   /** @param {number} count */
@@ -32,12 +36,12 @@ function chart(years, powers) {
   const lines = powers.flatMap((power, rank) => {
     // Level powers run side by side, so that none hides another.
     const shift = (rank - powers.length / 2) * 1.2;
-    const known = years.flatMap(({ centers }, number) =>
-      power in centers ? [[x(number), y(centers[power]) + shift]] : [],
+    const known = years.flatMap(({ counts }, number) =>
+      power in counts ? [[x(number), y(counts[power]) + shift]] : [],
     );
     const lowest = HEIGHT - (powers.length - rank) * LABEL_HEIGHT;
     labelled = Math.min(Math.max(known[known.length - 1][1] + 4, labelled + LABEL_HEIGHT), lowest);
-    const colour = atlas.colours[power];
+    const colour = atlas.colours[livery(power)];
     return [
       shape("polyline", { class: "casing", points: known.join(" ") }),
       shape("polyline", { points: known.join(" "), stroke: colour }),
@@ -50,35 +54,40 @@ function chart(years, powers) {
 }
 
 /**
- * @param {Year[]} years
- * @param {import("../types.js").Board["standings"]} standings
+ * @param {{year: number, centers: Counts, scores: Counts}[]} history
+ * @param {import("../types.js").Scene} scene
  */
-export function centres(years, standings) {
-  const latest = years[years.length - 1].centers;
-  const powers = [...new Set(years.flatMap(({ centers }) => Object.keys(centers)))];
+export function centres(history, { game, view }) {
+  // Where seats keep a score, the board starts afresh each year and its count says nothing.
+  const scored = "scores" in view.state;
+  const years = history.map(({ year, centers, scores }) => ({ year, counts: scored ? scores : centers }));
+  /** @param {string} name */
+  const livery = (name) => game.seats.find(({ seat }) => seat === name)?.power ?? name;
+  const latest = years[years.length - 1].counts;
+  const powers = [...new Set(years.flatMap(({ counts }) => Object.keys(counts)))];
   powers.sort((one, other) => (latest[other] ?? 0) - (latest[one] ?? 0));
   const head = years.map(({ year }, number) => el("th", { class: "number" }, number ? year : "Start"));
   const rows = powers.map((power) =>
     el(
       "tr",
       {},
-      el("th", { scope: "row" }, powerTag(power)),
-      years.map(({ centers }) => el("td", { class: "number" }, centers[power] ?? "?")),
+      el("th", { scope: "row" }, powerTag(livery(power), named(power))),
+      years.map(({ counts }) => el("td", { class: "number" }, counts[power] ?? "?")),
     ),
   );
   const table = el(
     "table",
     { class: "small" },
-    el("thead", {}, el("tr", {}, el("th", {}, "Power"), head)),
+    el("thead", {}, el("tr", {}, el("th", {}, scored ? "Seat" : "Power"), head)),
     el("tbody", {}, rows),
   );
   return [
-    el("h2", {}, "Supply centres"),
-    powers.length > 0 && years.length > 1 && chart(years, powers),
+    el("h2", {}, scored ? "Centres scored" : "Supply centres"),
+    powers.length > 0 && years.length > 1 && chart(years, powers, livery),
     powers.length
       ? el("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": "Centres by year" }, table)
       : el("p", { class: "muted" }, "The fog hides the count."),
-    ...standings.flatMap(({ title, rows }) => [
+    ...view.standings.flatMap(({ title, rows }) => [
       el("h2", {}, title),
       el(
         "dl",

@@ -1,6 +1,6 @@
 /** A control for each kind of order. Each shows itself when the seat's legal orders call for it. */
 
-import { el, iconButton, listed, named } from "../dom.js";
+import { counted, el, iconButton, listed, named } from "../dom.js";
 import { powerTag } from "../widgets.js";
 import { deed, describe, entriesOf, firstWord, parse, pieceName, placeName, placeOf, provinceOf } from "./notation.js";
 import { menu } from "./picker.js";
@@ -165,18 +165,14 @@ function sites(desk) {
 /** @param {Desk} desk */
 function nukes(desk) {
   if (!starting(desk.sheet.legal_orders, "NUKE").length) return null;
-  const left = () => desk.sheet.missing.find((due) => due.includes("nuke")) ?? "";
+  const left = () => (desk.sheet.nukes ? counted(desk.sheet.nukes, "nuke") : "nukes");
   const aiming = () => ({
-    title: `${left()} left`,
+    title: `Aim ${left()}`,
     question: "Strike where? Choose here or on the map.",
     places: starting(open(desk.sheet), "NUKE").map(placeOf),
     pick: (/** @type {string} */ province) => void desk.send([`NUKE ${province}`]),
   });
-  const aim = el(
-    "button",
-    { "data-key": "nukes", onclick: () => desk.picker.aim(aiming, "nukes") },
-    `Aim ${left() || "nukes"}`,
-  );
+  const aim = el("button", { "data-key": "nukes", onclick: () => desk.picker.aim(aiming, "nukes") }, aiming().title);
   return group(
     "Nukes",
     standing(desk, starting(desk.sheet.orders, "NUKE")),
@@ -206,7 +202,7 @@ function sequence(desk, heading, entries, most = Number.POSITIVE_INFINITY) {
     return el(
       "button",
       { class: "small", "data-key": heading + entry, onclick, ...state },
-      place > 0 && `${place}. `,
+      place > 0 && heading.endsWith(":") && `${place}. `,
       entryName(entry),
     );
   });
@@ -264,8 +260,13 @@ function lists(desk) {
   });
   const about = aside("Choose entries in the order that you would like them. The first that can apply is used.");
   const heading = "BUILDS" in sheet.lists ? "Retreats and builds in advance" : "Retreats in advance";
+  const urgent = Boolean(sheet.conditional);
+  const warning = el("p", { class: "doubt small" }, "In this game you will not be asked later.");
   const used = sheet.orders.some((line) => line.split(":")[0] in sheet.lists);
-  return parts.length > 0 && fold(desk, "lists", used, [heading], about, el("div", { class: "lists" }, parts));
+  return (
+    parts.length > 0 &&
+    fold(desk, "lists", used || urgent, [heading], about, urgent && warning, el("div", { class: "lists" }, parts))
+  );
 }
 
 /**

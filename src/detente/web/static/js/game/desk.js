@@ -136,6 +136,7 @@ export class Desk {
       );
       const offer = candidates.length > 0 && el("div", { class: "row" }, "Did you mean", candidates);
       fill(find("#receipt", HTMLElement), el("pre", {}, receipt.text.trim()), offer);
+      form.scrollIntoView({ block: "nearest" });
     };
     onSubmit(form, async () => {
       const typed = box.value;
@@ -144,9 +145,5 @@ export class Desk {
       if (receipt && box.value === typed) box.value = receipt.refused.map(({ line }) => line).join("\n");
       showReceipt(receipt);
     });
-    box.addEventListener(
-      "keydown",
-      (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit(),
-    );
   }
 }

@@ -90,7 +90,8 @@ export function awaited(game) {
   if (game.result) return "The game is over.";
   if (you.awaited && !you.ready) {
     const shown = you.missing.length > 4 ? [...you.missing.slice(0, 3), `${you.missing.length - 3} more`] : you.missing;
-    return shown.length ? `Still to order: ${listed(shown)}.` : "All is ordered and saved.";
+    const unbroken = shown.map((due) => due.replace(" ", "\u00a0"));
+    return shown.length ? `Still to order: ${listed(unbroken)}.` : "All is ordered and saved.";
   }
   if (game.paused) return "The host has paused the game.";
   const late = game.seats.filter((seat) => seat.awaited && !seat.ready).map(({ seat }) => seatName(game, seat));

@@ -246,7 +246,7 @@ export class Picker {
     else if (this.busy) this.cancel();
     else {
       this.#step = { places: [], pick: () => {} };
-      const sites = this.#open().filter((order) => order.verb === "B" || order.verb === "CONVERT");
+      const sites = this.#open().filter((order) => ["B", "CONVERT", "D"].includes(order.verb));
       this.#board.mark({ places: distinct(sites, (order) => order.origin), rings: [] });
       this.#prompt.hidden = true;
     }
@@ -283,6 +283,12 @@ export class Picker {
     );
     const title = actor ? pieceName(actor) : placeName(origin);
     this.#show(title, switches, question(draft, asks), asks ? this.#places(draft.aid) : variants, "Cancel");
+    // With no province left to choose, it can stand on the map, where the user is looking.
+    const spot = !asks && !this.#opener && this.#board.onScreen(draft.aim ?? origin);
+    if (!spot) return;
+    this.#prompt.classList.add("near");
+    this.#prompt.style.setProperty("--x", `${spot.x}px`);
+    this.#prompt.style.setProperty("--y", `${spot.y}px`);
   }
 
   /** @param {string} [aid] */
@@ -306,6 +312,7 @@ export class Picker {
    */
   #show(title, switches, asked, answers, close) {
     this.#prompt.hidden = false;
+    this.#prompt.classList.remove("near");
     fill(
       this.#prompt,
       el(

@@ -46,10 +46,6 @@ export class Press {
     this.#box.addEventListener("input", () => {
       this.#key = freshKey();
     });
-    this.#box.addEventListener(
-      "keydown",
-      (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit(),
-    );
   }
 
   get #storage() {
@@ -62,6 +58,11 @@ export class Press {
 
   /** @param {Game} game */
   async update(game) {
+    if (game.you.seat !== this.#game.you.seat) {
+      this.#messages = [];
+      this.#turnTo(PUBLIC);
+    }
+    find("#write", HTMLElement).hidden = !game.you.seat;
     this.#game = game;
     for (let more = game.press !== "none"; more; ) {
       /** @type {Message[]} */

@@ -32,3 +32,16 @@ export function excuse(error) {
   toast(error.message, "bad");
   return null;
 }
+
+/** @type {Promise<unknown>} */
+let pressed = Promise.resolve();
+addEventListener("pointerdown", () => {
+  pressed = new Promise((resolve) => {
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    // A menu or a scroll keeps the pointer to itself.
+    setTimeout(resolve, 600);
+  });
+});
+
+/** Wait for a click that is half made, since it would be lost if its button were redrawn. */
+export const clickEnded = () => pressed;

@@ -33,11 +33,13 @@ export function notices(report) {
 /** @param {Report["outcomes"][number]} outcome */
 function line({ order, succeeded, dislodged, reason }) {
   const well = succeeded && !dislodged;
+  // The order and its tick say this much already.
+  const more = reason.replace(/(^|; )(holds|moves|retreats|built|placed)$/, "");
   return el(
     "li",
     { class: well ? "well" : "badly", "data-outcome": order },
     icon(well ? "tick" : "cross"),
-    el("span", {}, describe(order), " ", el("span", { class: "reason" }, reason)),
+    el("span", {}, describe(order), " ", more && el("span", { class: "reason" }, more)),
   );
 }
 

@@ -1,7 +1,7 @@
 /** The game page: it keeps one scene up to date, and has each part draw its share. */
 
 import { seatName, settings } from "../about.js";
-import { get, post, watch } from "../api.js";
+import { ApiError, get, post, watch } from "../api.js";
 import { el, embedded, fill, find } from "../dom.js";
 import { Board } from "../game/board.js";
 import { centres } from "../game/chart.js";
@@ -10,12 +10,14 @@ import { Desk } from "../game/desk.js";
 import { awaited, clock, onTab, showHistory, showPanel, verdict } from "../game/frame.js";
 import { placeOf } from "../game/notation.js";
 import { Press } from "../game/press.js";
-import { excuse, inTurn } from "../game/queue.js";
+import { clickEnded, excuse, inTurn } from "../game/queue.js";
 import { notices, results } from "../game/results.js";
 import { when } from "../time.js";
 import { button } from "../widgets.js";
 
 /** @import { Game, Scene, Send } from "../types.js" */
+
+const LOG_PAGE = 500;
 
 /** @type {Game} */
 const first = embedded("game");
@@ -73,25 +75,40 @@ function setReady(ready) {
   });
 }
 
-async function load() {
+async function loadScene() {
   const before = /** @type {Scene | undefined} */ (scene);
   const address = mapAddress();
   const [now, map] = await Promise.all([get(`/games/${first.id}/scene?${query()}`), get(address)]);
+  await clickEnded();
   scene = now;
   const { game, view } = scene;
-  if (game.you.seat !== first.you.seat && !game.you.host) return location.reload();
+  // A host who gives away his own seat must still see the link to it.
+  if (game.you.seat !== first.you.seat && (game.you.seat || !game.you.host)) return location.reload();
   part("orders-tab").hidden = !game.you.seat || Boolean(game.result);
-  if (looking.panel === "orders") {
-    const moved = before && before.game.phase !== game.phase && eventful() && !isTyping();
-    const unseen = !before && eventful() && !view.orders.length;
-    if (moved || unseen || part("orders-tab").hidden || !view.current) choosePanel("results");
+  const fresh = eventful() && (before ? before.game.phase !== game.phase && !isTyping() : !view.orders.length);
+  if (fresh || part("orders-tab").hidden || !view.current) {
+    looking.pending = false;
+    if (looking.panel === "orders") choosePanel("results");
+    if (fresh && looking.panel === "results") scrollTo(0, 0);
   }
+  draw();
   drawnMap = address;
   if (address === mapAddress()) board.draw(map);
   else await drawMap();
-  draw();
-  if (!before) board.closeIn((view.state.units[view.powers[0]] ?? []).map(placeOf));
+  const [home] = view.powers;
+  if (view.current && home !== before?.view.powers[0]) board.closeIn((view.state.units[home] ?? []).map(placeOf));
   await Promise.all([press.update(game), loadPanel()]);
+}
+
+/** The phase that is being looked at may never have been played, or have been rolled back. */
+async function load() {
+  try {
+    await loadScene();
+  } catch (error) {
+    if (!(looking.phase && error instanceof ApiError && error.status === 422)) throw error;
+    lookAt("");
+    await loadScene();
+  }
 }
 
 /** Whether the last turn deserves a look before the next orders. */
@@ -106,12 +123,12 @@ async function drawMap() {
 
 /** What only an open panel needs. */
 async function loadPanel() {
-  if (looking.panel === "centres") fill(part("centres"), centres(await get(`${path}/centers`), scene.view.standings));
+  if (looking.panel === "centres") fill(part("centres"), centres(await get(`${path}/centers`), scene));
   if (looking.panel !== "about") return;
   for (let more = true; more; ) {
     const page = await get(`${path}/log?after=${log.length}`);
     log.push(...page);
-    more = page.length > 100;
+    more = page.length === LOG_PAGE;
   }
   fill(
     part("log"),
@@ -138,10 +155,15 @@ function openPanel(panel) {
 
 /** @param {string} phase */
 function goTo(phase) {
-  looking.phase = phase;
+  lookAt(phase);
   if (phase || looking.panel !== "orders") choosePanel("results");
-  history.replaceState(null, "", phase ? `?phase=${encodeURIComponent(phase)}` : location.pathname);
   return refresh();
+}
+
+/** @param {string} phase */
+function lookAt(phase) {
+  looking.phase = phase;
+  history.replaceState(null, "", phase ? `?phase=${encodeURIComponent(phase)}` : location.pathname);
 }
 
 function draw() {
@@ -248,16 +270,15 @@ const offline = el(
   "The server is out of reach. Trying again…",
 );
 inTurn(load)
-  .catch((error) => excuse(error) ?? (looking.phase ? goTo("") : null))
+  .catch(excuse)
   .then(() =>
     watch(
       `${path}/updates`,
       () => scene?.game.version ?? "",
       (/** @type {Game} */ game) =>
         inTurn(async () => {
-          // A rollback can take away the phase that is being looked at.
-          if (game.phase === looking.phase) looking.phase = "";
-          if (game.version !== scene?.game.version) await load();
+          if (game.phase === looking.phase) lookAt("");
+          if (game.version !== scene?.game.version || offline.isConnected) await load();
         }),
       (error) => {
         if (error?.status === 404) location.reload();

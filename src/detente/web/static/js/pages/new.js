@@ -38,6 +38,9 @@ let preferences = [];
 /** @type {Promise<unknown>} */
 let checked = Promise.resolve();
 
+/** @param {Option} option */
+const isRequired = (option) => /required/i.test(option.help);
+
 /**
  * A field that fits what the option accepts, which the server says in words.
  * @param {string} name
@@ -46,7 +49,7 @@ let checked = Promise.resolve();
 function optionField(name, option) {
   const [, min, max] = option.values.match(/^a whole number from (\d+) to (\d+)$/) ?? [];
   const words = /^\w+(, \w+)* or \w+$/.test(option.values) ? option.values.split(/, | or /) : null;
-  const required = /required/i.test(option.help);
+  const required = isRequired(option);
   /** @param {string} word */
   const label = (word) => ({ true: "Yes", false: "No" })[word] ?? optionLabel(word);
   const input = words
@@ -81,11 +84,13 @@ function showVariants(changed) {
     const rival = ticked().find((other) => other.name in variant.refused_with);
     box(variant).disabled = Boolean(rival);
     const line = find("small", HTMLElement, box(variant).parentElement ?? form);
-    line.textContent = rival ? variant.refused_with[rival.name] : variant.summary;
+    line.textContent = rival ? `Not with ${named(rival.name)}: ${variant.refused_with[rival.name]}.` : variant.summary;
   }
   /** @type {Record<string, Option>} */
   const offered = Object.assign({}, base.options, ...ticked().map((variant) => variant.options));
-  const names = Object.keys(offered).sort((one, other) => Number(one in base.options) - Number(other in base.options));
+  /** @param {string} name */
+  const rank = (name) => (isRequired(offered[name]) ? 0 : name in base.options ? 2 : 1);
+  const names = Object.keys(offered).sort((one, other) => rank(one) - rank(other));
   fill(
     find("#options", HTMLElement),
     names.map((name) => optionField(name, offered[name])),

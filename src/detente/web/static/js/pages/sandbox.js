@@ -6,7 +6,7 @@ import { el, embedded, fill, find, named } from "../dom.js";
 import { Board } from "../game/board.js";
 import { Desk } from "../game/desk.js";
 import { parse, placeOf } from "../game/notation.js";
-import { excuse, inTurn } from "../game/queue.js";
+import { clickEnded, excuse, inTurn } from "../game/queue.js";
 import { results } from "../game/results.js";
 import { button } from "../widgets.js";
 
@@ -37,6 +37,7 @@ const arrows = new Map();
 /** @param {Trial} next It counts only if the server takes it. */
 async function attempt(next) {
   tried = await post(`/api/games/${game.id}/sandbox`, { ...start, ...next, seat: next.seat || null });
+  await clickEnded();
   const receipts = tried.receipts[next.turns.length];
   if (next.turns.length !== trial.turns.length) arrows.clear();
   trial = { ...next, pending: Object.fromEntries(receipts.map(({ seat, read }) => [seat, read])) };
