@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 
 from detente.host.post import outbox
-from detente.mail import maps
+from detente.mail import composing
 from detente.mail.notices import Notices
 from detente.view import View
 from tests.host.fixtures import cluster, new_database  # noqa: F401
@@ -25,7 +25,7 @@ def host(new_database):  # noqa: F811
 def quick_maps(monkeypatch):
     """Drawing is slow, so in place of each picture comes what it would be drawn from."""
     monkeypatch.setattr(View, "svg", lambda view: repr((view.seat, view.units)))
-    monkeypatch.setattr(maps, "picture", str.encode)
+    monkeypatch.setattr(composing, "draw", str.encode)
 
 
 @pytest.fixture

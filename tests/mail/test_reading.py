@@ -36,6 +36,8 @@ PLAIN = {
     "attribution, no marks": f"{NEW}\n\n{WROTE}\n\n{OLD}",
     "quoted attribution": f"{NEW}\n\nSent from my iPhone\n\n> {WROTE}\n> \n> {OLD}",
     "yahoo": f"{NEW}   On Friday, March 1, 2030, 12:00:00 PM GMT, Detente <judge@detente.test> wrote:  {OLD}\n{OLD}",
+    "yahoo, with our banner": f"{NEW}  {WROTE}  === Detente: Standard, France ===\n{OLD}",
+    "our banner in bold": f"{NEW}\n*=== Detente: Standard, France ===*\n{OLD}",
     "german": f"{NEW}\n\nAm 01.03.2030 um 12:00 schrieb Detente:\n{OLD}",
     "french": f"{NEW}\n\nLe ven. 1 mars 2030 à 12:00, Detente <judge@detente.test> a écrit\u00a0:\n{OLD}",
     "japanese": f"{NEW}\n\n2030年3月1日(金) 12:00 Detente <judge@detente.test>:\n{OLD}",

@@ -16,7 +16,7 @@ from detente.host.errors import StorageError
 from detente.host.post import outbox
 from detente.host.post.models import Letter
 from detente.host.settings import Settings
-from detente.mail import composing, desk, imap, maps, smtp
+from detente.mail import composing, desk, imap, smtp
 from detente.mail.errors import MailError
 from detente.mail.incoming import MAX_BYTES
 from detente.mail.settings import mail_settings
@@ -136,7 +136,7 @@ def test_one_refused_address_holds_up_no_other(host, match, certificate, caplog,
 
 def test_a_mail_that_cannot_be_written_or_drawn_holds_up_no_other(host, match, certificate, monkeypatch):
     real = composing.compose
-    monkeypatch.setattr(maps, "picture", lambda svg: 1 / 0)
+    monkeypatch.setattr(composing, "draw", lambda svg: 1 / 0)
     monkeypatch.setattr(composing, "compose", lambda *given: 1 / 0 if given[2].seat == "ENGLAND" else real(*given))
     match.act("resolve")
     with Smtp(certificate) as server:

@@ -9,16 +9,17 @@ from email import policy
 from email.headerregistry import Address
 from email.message import EmailMessage
 from email.utils import format_datetime
+from functools import lru_cache
 
 from detente.engine.wording import quoted, title
 from detente.game import Game
-from detente.host import phases, players
+from detente.host import phases, pictures, players
 from detente.host.core import Host, Tx
 from detente.host.hosted import PLAYING, Hosted, find
 from detente.host.post import mailboxes, outbox, tickets
 from detente.host.post.models import Letter
 from detente.host.post.outbox import Form
-from detente.mail import maps, wording
+from detente.mail import wording
 from detente.mail.quoting import BANNER
 from detente.mail.settings import MailSettings
 from detente.present.report import rows
@@ -28,6 +29,7 @@ logger = logging.getLogger("detente.mail")
 
 #: Seven bits pass through every mail server unchanged.
 _POLICY = policy.SMTP.clone(cte_type="7bit", max_line_length=78)
+MAP_WIDTH = 1200
 _PRESS = {"none": "none", "public": "public only", "private": "public and private"}
 
 
@@ -103,9 +105,15 @@ def _one_line(text: str) -> str:
     return " ".join("".join(char if char.isprintable() else " " for char in text).split()).replace("=?", "= ?")
 
 
+@lru_cache(maxsize=4)
+def draw(svg: str) -> bytes:
+    """Kept by all that it shows, so that seats share a picture only if they would get the same one."""
+    return pictures.draw(svg, MAP_WIDTH)
+
+
 def _picture(view: View, letter: Letter) -> bytes | None:
     try:
-        return maps.picture(view.svg())
+        return draw(view.svg())
     except Exception:
         logger.exception("The map of game %s could not be drawn, so its report goes without", letter.game_id)
         return None

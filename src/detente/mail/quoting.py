@@ -51,10 +51,10 @@ def own_words(text: str, most: int) -> list[str]:
         start = line.strip()[:_LONGEST]
         if line.startswith(">") or _overflows(lines, number) or _FOOTER.match(start):
             continue
-        if len(own) > most or _starts_history(lines, number):
-            break
         if (run_on := _RUN_ON.search(start)) and (run_on.start() or run_on.end() < len(start)):
-            own.append(start[: run_on.start()])
+            own.append(start[: run_on.start()].partition(BANNER)[0])
+        elif len(own) > most or _starts_history(lines, number):
+            break
         elif span := _attribution(lines, number):
             del own[max(0, len(own) - span + 1) :]
         else:
@@ -68,7 +68,8 @@ def own_words(text: str, most: int) -> list[str]:
 def _one_style_of_quoting(lines: list[str]) -> list[str]:
     """Whatever stands before our banner, such as "Judge> " or ": ", marks the quoted lines."""
     before = {line.partition(BANNER)[0].strip() for line in lines if BANNER in line}
-    marks = tuple(sorted(mark for mark in before if 0 < len(mark) <= 12)[:10])
+    short = sorted(mark for mark in before if 0 < len(mark) <= 12)[:10]
+    marks = tuple(mark for mark in short if sum(line.lstrip().startswith(mark) for line in lines) > 1)
     return [f">{line[1:]}" if _QUOTED.match(line) or line.lstrip().startswith(marks) else line for line in lines]
 
 
