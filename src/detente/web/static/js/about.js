@@ -75,5 +75,9 @@ export function holder(seat) {
  * @param {(seats: string[]) => unknown} changed
  */
 export function seatRanking(seats, changed) {
-  return [el("p", {}, el("strong", {}, "The seats you would like,"), " best first"), ranking(seats, changed)];
+  return [
+    el("p", {}, el("strong", {}, "The seats you would like,"), " best first"),
+    ranking(seats, changed),
+    el("p", { class: "muted small" }, "If you move none, you take what is left."),
+  ];
 }

@@ -29,7 +29,7 @@ function show(now) {
     el("p", {}, entrants.join(", ")),
     set.map((seat) => el("p", {}, powerTag(seat.seat), ": ", seat.taken ? holder(seat) : "kept for an invitation")),
   );
-  joining.hidden = !game.you.joined && !game.free;
+  joining.hidden = !game.you.joined && !(game.free && (game.listed || game.you.host));
   find("#enter", HTMLElement).hidden = game.you.joined;
   find("#leave", HTMLElement).hidden = !game.you.joined;
   const seat = document.querySelector("#fill [name=seat]");
