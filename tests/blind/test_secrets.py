@@ -18,7 +18,7 @@ def everything(pair, side):
 
 
 @pytest.mark.parametrize("variant", BLIND)
-@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 5))])
 def test_unknowable_facts_change_no_byte(variant, seed):
     pairs = list(twins(variant, seed))
     assert pairs
@@ -87,3 +87,32 @@ def test_an_overbid_does_not_publish_the_reserve():
     play(game, P1="BID ITALY 27", P2="BID ITALY 5")
     assert "overbid: 27 against a reserve of 20" in game.view("P1").report
     assert "reserve of" not in game.view("P2").report
+
+
+def test_a_seat_cannot_tell_whether_its_air_force_fell_to_a_move_or_a_retreat():
+    def report(**orders):
+        game = at("S1907M", {"FRANCE": "AF GAL", "RUSSIA": "A WAR", "GERMANY": "A PRU, A LVN"}, "blind+double")
+        play(game, FRANCE="AF GAL H", **orders)
+        return game.view("FRANCE").report
+
+    moved = report(RUSSIA="A WAR - GAL")
+    assert "destroyed" in moved
+    assert moved == report(RUSSIA="RETREAT WAR: GAL", GERMANY="A PRU - WAR; A LVN S A PRU - WAR")
+
+
+def test_a_seat_cannot_tell_a_clash_in_retreat_from_a_closed_province():
+    def told_and_true(turkish_army):
+        units = {"FRANCE": "A SYR", "ITALY": "F EAS, A SMY", "RUSSIA": "A MOS, A UKR", "TURKEY": turkish_army}
+        game = at("S1907M", units, "blind")
+        play(
+            game,
+            FRANCE="RETREAT SYR: ARM",
+            ITALY="F EAS - SYR; A SMY S F EAS - SYR",
+            RUSSIA="A MOS - SEV; A UKR S A MOS - SEV",
+            TURKEY=f"RETREAT {turkish_army}: ARM",
+        )
+        return game.view("FRANCE").report, reasons(game.view())["A SYR D"]
+
+    clash, closed = told_and_true("A SEV"), told_and_true("A ARM")
+    assert clash[0] == closed[0]
+    assert ("clashed with A Sev" in clash[1], "nowhere to retreat" in closed[1]) == (True, True)

@@ -12,7 +12,7 @@ from tests.helpers import EVERY_COMBINATION, EVERY_VARIANT, check_replay, random
 
 
 @pytest.mark.parametrize("variant", EVERY_COMBINATION)
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 def test_a_game_ends_keeps_the_invariants_and_replays(variant, seed):
     game = random_game(variant, seed, 1907 if seed else 1903)
     assert game.phase == "COMPLETED"

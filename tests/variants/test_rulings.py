@@ -96,3 +96,8 @@ def test_nuclear_with_a_last_year_goes_by_total_score():
 def test_a_spy_order_that_loses_a_spy_gets_a_warning(lines, warning):
     game = at("S1902M", {}, "blind", spies={"GERMANY": ["MUN", "MUN"]})
     assert [one.message for one in game.submit("GERMANY", lines).warnings] == [warning]
+
+
+def test_a_retreat_list_that_names_an_air_force_is_its_fleets():
+    game = at("S1907M", {"FRANCE": "F MAR, AF MAR"}, "double")
+    assert game.submit("FRANCE", "RETREAT AF MAR: SPA").orders == ["RETREAT MAR: SPA/SC"]

@@ -12,6 +12,7 @@ from detente import Game
 from detente.cli.terminal import AsJson, GameFile, Seat, Settings, note, opened, pairs, say, say_json
 from detente.engine import gamefile, storage
 from detente.engine.reading.text import MAX_BYTES
+from detente.engine.state import COMPLETED
 from detente.engine.wording import count, series, title
 from detente.present import report
 
@@ -136,7 +137,10 @@ def resolve(
     _make_folder(reports)
     with detente.edit(file) as game:
         _require_unmoved(game, seen)
+        aside = game._record.set_aside[-1][1] if game._record.set_aside else {}
         game.resolve()
+    if stale := [seat for seat, sent in aside.items() if set(sent.orders) - set(game.view(seat).orders)]:
+        note(f"Some orders that undo set aside for {_names(game, stale)} no longer fit, and do not stand.")
     _publish(game, reports, as_json)
 
 
@@ -201,7 +205,9 @@ def undo(file: GameFile) -> None:
         game.undo()
     say(f"{game.phase} is open again, with its orders kept.")
     if game._record.set_aside:
-        say(f"The orders sent for {closed} are set aside, and come back if that phase does.")
+        say(f"The orders sent for {closed} are set aside, and come back where they still fit.")
+    if closed == COMPLETED:
+        note("The last report gave away the seed and every secret, so whoever read it can foresee the dice.")
 
 
 def player(

@@ -10,8 +10,9 @@ from typing import Annotated
 import typer
 
 import detente
-from detente import DetenteError, Game
+from detente import DetenteError, Game, PlayError
 from detente.cli.terminal import Settings, complain, note, pairs, say
+from detente.engine import storage
 from detente.engine.wording import title
 from detente.present.report import wrap
 
@@ -58,6 +59,7 @@ class Table:
         from detente import bots
 
         self.game, self.seat, self.file, self.name = game, seat, file, bot
+        self._on_disk = file.read_bytes() if file and file.exists() else None
         self.bot = bots.create(bot, seconds=seconds)
 
     def play(self) -> None:
@@ -66,7 +68,7 @@ class Table:
         say(f"\n{HELP}")
         while not game.result:
             if self.file:
-                game.save(self.file)
+                self._save(self.file)
             state = game._record.state
             if state.rules.missing(state, self.seat):
                 self._take_orders()
@@ -74,7 +76,8 @@ class Table:
                 say("\nYou are out of the game.")
                 return
             for other in game.missing():
-                if other != self.seat:
+                # In a game master's file, a seat may have a player's own orders.
+                if other != self.seat and not game._record.sheet(other).sent:
                     game.submit(other, self.bot.decide(game.views(other)), replace=True)
             game.resolve()
             say(f"\n{game.view(self.seat).report}")
@@ -85,9 +88,16 @@ class Table:
         if not file and not game.result and (game.history or game.view(self.seat).orders):
             file = next(path for number in count(1) if not (path := Path(f"{game.variant}-{number}.json")).exists())
         if file:
-            game.save(file)
+            self._save(file)
             again = f" To go on: detente play --game {file} --seat {self.seat} --bot {self.name}"
             note(f"\nThe game is in {file}.{'' if game.result else again}")
+
+    def _save(self, file: Path) -> None:
+        with storage.locked(file):
+            if self._on_disk is not None and file.exists() and file.read_bytes() != self._on_disk:
+                raise PlayError(f"Another command has changed {file}, so it is left as it is. Start again from it.")
+            self.game.save(file)
+            self._on_disk = file.read_bytes()
 
     def _take_orders(self) -> None:
         warned = False

@@ -137,6 +137,7 @@ def _require_playable(record: Record) -> None:
         if not turn.state.result:
             advance(turn.state, {}, record.seed)
             for seat in record.rules.seats:
+                record.rules.missing(turn.state, seat)
                 legal_orders(look(turn.state, seat))
 
 

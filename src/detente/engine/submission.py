@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from detente.engine.errors import Refusal
@@ -76,6 +77,9 @@ def _apply(sheet: Sheet, reading: Reading) -> Line:
         if order is None:
             return Line(typed, None, refusal=refusal)
         replaced = sheet.add(order)
+        with suppress(Refusal):
+            for _ in range(order.copies() - 1):
+                sheet.add(order)
     except Refusal as error:
         return Line(typed, None, refusal=error)
     return Line(typed, order, (*warnings, *replaced) if replaced else warnings)

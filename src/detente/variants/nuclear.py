@@ -97,7 +97,7 @@ def cratered(struck: tuple[str, ...]) -> Board:
 class Nuke(Order):
     target: str
 
-    forms = ("nuke|nukes|strike|bomb|fire|launch|n nuke|nukes|a_nuke? at|on|-|to? <place>",)
+    forms = ("nuke|nukes|strike|bomb|fire|launch nuke|nukes|a_nuke? at|on|-|to? <place>",)
     shares_verb = True
 
     @classmethod

@@ -160,10 +160,10 @@ class Bid(Order):
     amount: int
 
     forms = (
-        "bid|bids|i_bid for|on? <power> -|for? <number> credit|credits|point|points|pts?",
-        "bid|bids|i_bid <number> credit|credits|point|points|pts? for|on|-? <power>",
-        "<power> -? <number> credit|credits|point|points|pts?",
-        "<number> credit|credits|point|points|pts? for|on <power>",
+        "bid|bids|i_bid for|on? <power> -|for? <number> cr|credit|credits|point|points|pts?",
+        "bid|bids|i_bid <number> cr|credit|credits|point|points|pts? for|on|-? <power>",
+        "<power> -? <number> cr|credit|credits|point|points|pts?",
+        "<number> cr|credit|credits|point|points|pts? for|on? <power>",
     )
     shares_verb = True
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from detente.engine.errors import Refusal
@@ -18,7 +18,7 @@ from detente.engine.wording import count, series, title
 
 BUILDS = "b|build|builds|building|built|raise|new"
 REMOVES = "d|r|rem|remove|removes|removed|removal|removals|dis|disband|disbands|disbanded|destroy|destroys"
-WAIVES = "w|waive|waives|waived|postpone|no_build|no_builds"
+WAIVES = "w|waive|waives|waived|postpone|no_build"
 
 
 class Adjustment(Order):
@@ -59,7 +59,8 @@ class Adjustment(Order):
     def check(self, view: View) -> None:
         power = self.speaks_for
         if view.state.spare_centres(power) <= 0:
-            raise Refusal(f"{title(power)} has no builds this winter.")
+            owed = " It owes removals, written as in A PAR D." * (view.state.spare_centres(power) < 0)
+            raise Refusal(f"{title(power)} has no builds this winter.{owed}")
 
     def vet(self, sheet: Sheet) -> None:
         state, power = sheet.view.state, self.speaks_for
@@ -228,8 +229,17 @@ class Waive(Adjustment):
     power: str
     #: Whether the canonical form names the power, as it does for all but the seat's own.
     named: bool = False
+    times: int = field(default=1, compare=False)
 
-    forms = (f"{WAIVES} a|one|1? build|builds? for? <power>?", f"<power> {WAIVES} build|builds?", f"build {WAIVES}")
+    forms = (
+        f"{WAIVES} a|one? build? for? <power>?",
+        f"{WAIVES} <number> build|builds? for? <power>?",
+        f"{WAIVES} <all=all|rest|builds|all_builds|remaining_builds> for? <power>?",
+        "<all=no_builds>",
+        f"{WAIVES} build? <unit>",
+        f"<power> {WAIVES} build? <all=builds>?",
+        f"build {WAIVES}",
+    )
 
     @classmethod
     def read(cls, said: Said) -> Iterable[Order]:
@@ -237,7 +247,8 @@ class Waive(Adjustment):
         powers = said.powers("power") or [view.home_power]
         if not said.has("power") and view.state.spare_centres(view.home_power) <= 0:
             powers = [power for power in view.powers if view.state.spare_centres(power) > 0] or powers
-        return [cls(power, power != view.home_power) for power in powers]
+        times = UNLIMITED if said.has("all") else max(1, said.number("number")) if said.has("number") else 1
+        return [cls(power, power != view.home_power, times) for power in powers]
 
     @classmethod
     def options(cls, view: View) -> Iterator[str]:
@@ -252,6 +263,9 @@ class Waive(Adjustment):
 
     def room(self, view: View) -> int:
         return UNLIMITED
+
+    def copies(self) -> int:
+        return self.times
 
     @property
     def speaks_for(self) -> str:

@@ -68,6 +68,10 @@ class Order:
         """How many orders with this subject may stand, as for twins."""
         return 1
 
+    def copies(self) -> int:
+        """How many times the line asks for it, as in "Waive 2". Those past the first stand as far as they can."""
+        return 1
+
     @property
     def speaks_for(self) -> str:
         """The power it orders; empty if it is the seat's own business."""

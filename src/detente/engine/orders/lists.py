@@ -28,9 +28,9 @@ class Entry(NamedTuple):
 
 
 STANDARD_ENTRIES = (
-    Entry(BUILDS, "<unit> b?", "{}"),
-    Entry(BUILDS, f"{adjustments.WAIVES} rest|others|remaining?", WAIVE),
-    Entry(DISBANDS, "<unit> d?", "{}"),
+    Entry(BUILDS, "build? <unit> b?", "{}"),
+    Entry(BUILDS, f"{adjustments.WAIVES}|no_builds all|rest|others|remaining?", WAIVE),
+    Entry(DISBANDS, "remove|disband? <unit> d?", "{}"),
 )
 
 
@@ -66,7 +66,10 @@ class RetreatList(ConditionalList):
 
     @classmethod
     def read(cls, said: Said) -> Iterator[Order]:
-        for unit in said.units("unit"):
+        state = said.view.state
+        for named in said.units("unit"):
+            # The list belongs to the province, and only a unit that fights ever retreats from it.
+            unit = next(filter(state.fights, state.units.at(named.province)), named)
             entries = (cls._entry(said.view, unit, spot) if spot else DISBAND for spot in said.values("entry"))
             yield cls(retreat_heading(unit.province), tuple(dict.fromkeys(entries)), unit)
 

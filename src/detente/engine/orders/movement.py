@@ -15,12 +15,12 @@ from detente.engine.sheet import Sheet
 from detente.engine.units import Unit
 from detente.engine.view import View
 
-HOLDS = "h|hold|holds|holding|stand|stands|std|stds|st|stay|stays|sits|unordered|remains|xxx|to_hold"
+HOLDS = "h|hold|holds|holding|stand|stands|std|stds|stay|stays|sits|unordered|remains|xxx|to_hold"
 GOES = "m|mv|move|moves|moving|go|goes|sails|marches|advances|attack|attacks|attacking|invades"
 TO = "-|to|into|on"
 MOVES_TO = f"-|to|into|{GOES}|" + "|".join(f"{verb}_{to}" for verb in GOES.split("|") for to in TO.split("|"))
 SUPPORTS = "-? s|sup|supp|sups|spt|support|supports|supporting"
-CONVOYS = "-? c|t|con|conv|convoy|convoys|convoying|transport|transports|ferry|ferries|ff|fast_ferry|carries"
+CONVOYS = "-? c|t|conv|convoy|convoys|convoying|transport|transports|ferry|ferries|ff|fast_ferry|carries"
 BY_CONVOY = "via|via_convoy|by_convoy|via_c|by_sea|via_sea|convoyed|convoy|c"
 
 #: The power of a unit that a seat names but cannot see.
@@ -46,7 +46,7 @@ class MovementOrder(UnitOrder):
 
 @dataclass(unsafe_hash=True, slots=True)
 class Hold(MovementOrder):
-    forms = (f"<unit> -? {HOLDS} position?", "hold <unit>")
+    forms = (f"<unit> -? {HOLDS} position?", "<unit> st", "hold <unit>")
 
     @classmethod
     def read(cls, said: Said) -> Iterable[Order]:
@@ -78,7 +78,7 @@ class Move(MovementOrder):
         f"<unit> <via=by_convoy|via_convoy|convoyed|is_convoyed|convoys|convoy> {MOVES_TO} <target:place>",
         "<unit> -? <via=c> -? <target:place>",
         f"<unit> {MOVES_TO} <route:place> <onward:leg>+ <via={BY_CONVOY}>?",
-        f"<unit> {MOVES_TO} <target:place> via|by|through <route:place>+",
+        f"<unit> {MOVES_TO} <target:place> via|by|through|convoyed_by f|fleet? <route:place>+",
         "<unit> <target:place>",
     )
 
@@ -135,6 +135,7 @@ class Support(MovementOrder):
         f"<unit> {SUPPORTS} hold|holds|hold_to|hold_in|hold_on|h? <aided:unit>",
         f"<unit> {SUPPORTS} <aided:unit> -? {HOLDS}|in_place",
         f"<unit> {SUPPORTS} move|attack? <aided:unit> {MOVES_TO} <target:place> {BY_CONVOY}?",
+        f"<unit> {SUPPORTS} <aided:unit> <target:place>",
         f"<unit> {SUPPORTS} <aided:unit> - <route:place> <onward:leg>+",
         f"<unit> {SUPPORTS} {MOVES_TO} <target:place> from|by <aided:unit>",
     )
@@ -143,7 +144,7 @@ class Support(MovementOrder):
     def read(cls, said: Said) -> Iterator[Order]:
         spots = said.spots("onward")[-1:] + said.spots("target")
         for unit in said.units("unit"):
-            for suspects in _suspects(said):
+            for suspects in _suspects(said, afloat=bool(spots and spots[0].coast)):
                 if not spots:
                     yield _likeliest(said.view, [cls(unit, aided) for aided in suspects])
                 for province in spots[0].provinces if spots else ():
@@ -198,6 +199,9 @@ class Convoy(MovementOrder):
 
     forms = (
         f"<unit> {CONVOYS} <aided:unit> {MOVES_TO} <target:place> {BY_CONVOY}?",
+        f"<unit> {CONVOYS} <aided:unit> <target:place>",
+        # With a dash before it, "Con" is Constantinople.
+        f"<unit> con <aided:unit> {MOVES_TO} <target:place>",
         f"<unit> {CONVOYS} <aided:unit> - <route:place> <onward:leg>+",
         f"<unit> {CONVOYS} {MOVES_TO} <target:place> from <aided:unit>",
     )
@@ -224,7 +228,7 @@ class Convoy(MovementOrder):
             raise Refusal(_no_fleets(view, aided, self.target, f" through {board.name(unit.place)}"))
 
     def carries(self, move: Move) -> bool:
-        return (self.aided.place, self.target) == (move.unit.place, move.target)
+        return (self.aided, self.target) == (move.unit, move.target)
 
     def doubts(self, sheet: Sheet) -> Iterator[str]:
         view = sheet.view
@@ -246,7 +250,7 @@ def _no_fleets(view: View, army: Unit, target: str, through: str = "") -> str:
     return f"No chain of fleets runs from {view.board.name(army.place)} to {view.board.name(target)}{through}."
 
 
-def _suspects(said: Said) -> list[list[Unit]]:
+def _suspects(said: Said, *, afloat: bool = False) -> list[list[Unit]]:
     """For each province that the aided unit could be in, what it might be, the likeliest first.
 
     In fog a foreign unit is taken on trust, seen or not, and the order is judged against the truth later.
@@ -265,7 +269,7 @@ def _suspects(said: Said) -> list[list[Unit]]:
             continue
         army = [] if province in view.board.seas else [province]
         fleet = [berth for berth in mention.spot.berths(view.board, province) if berth in view.board.fleet]
-        letters = dict.fromkeys(filter(None, (mention.kind, "A", "F")))
+        letters = dict.fromkeys(filter(None, (mention.kind, "F" * afloat, "A", "F")))
         if mention.kind and not kinds[mention.kind].fights:
             letters = {mention.kind: None}
         guesses = [

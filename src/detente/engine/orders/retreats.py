@@ -24,6 +24,8 @@ class RetreatOrder(UnitOrder):
     def overrides(self, sheet: Sheet) -> Sequence[Order]:
         listed = [order for order in sheet.listed if order.subject == self.unit]
         sent = sum(order.subject == self.unit for order in sheet.sent)
+        # Of twins' choices, the one that this repeats gives way, or both would go there.
+        listed.sort(key=lambda order: order != self)
         return listed[:1] if len(listed) + sent > self.room(sheet.view) else ()
 
 
@@ -33,7 +35,8 @@ class Retreat(RetreatOrder):
 
     forms = (
         f"<unit> -? {RETREATS} {TO}? <target:place>",
-        f"{RETREATS}? <unit> {MOVES_TO}? <target:place>",
+        f"{RETREATS} <unit> {MOVES_TO}? <target:place>",
+        f"<unit> {MOVES_TO}? <target:place>",
     )
 
     @classmethod

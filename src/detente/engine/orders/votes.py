@@ -34,11 +34,11 @@ class Draw(Vote):
     #: Empty for a draw shared by all the voters.
     seats: tuple[str, ...] = ()
 
-    forms = ("vote|propose|set|offer? for? a? draw|dias between|among|with? <seat>*",)
+    forms = ("vote|propose|set|offer? for? a? draw|dias between|among? <with=with>? <seat>*",)
 
     @classmethod
     def read(cls, said: Said) -> Iterable[Order]:
-        named = said.seats("seat")
+        named = said.seats("seat") + [said.view.seat] * said.has("with")
         if len(set(named)) == 1:
             raise Refusal("A draw is shared by two or more: name them all, or none for everyone.")
         return [cls(tuple(seat for seat in said.view.rules.seats if seat in named))]

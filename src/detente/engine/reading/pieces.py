@@ -63,42 +63,47 @@ class Cutter:
         return self._ways[start, verb]
 
     def pieces(self, start: int = 0) -> list[Piece]:
-        """The cut with the fewest words unread, then the fewest cuts without punctuation, then the fewest pieces."""
+        """The best cut, or the whole as one unread piece if cutting would be a guess."""
+        cut = self.best_cut(start)
+        ways = [way for piece in cut for way in piece.ways]
+        # Half a list would be worse than none, and what follows a list might be meant as more of it.
+        lists = [any(way.form.is_list for way in piece.ways) for piece in cut]
+        runs_on = (any(lists) and not all(piece.ways for piece in cut)) or lists != sorted(lists)
+        if cut[1:] and (not ways or runs_on or any(way.kind.weighty for way in ways)):
+            return [Piece(start, len(self.sentence), ())]
+        return cut
+
+    def best_cut(self, start: int) -> list[Piece]:
+        """The one with the fewest words unread, then the fewest cuts without punctuation, then the fewest pieces."""
         length = len(self.sentence)
         # Position to the verb in force there, to the best cost and cut that reach it.
         best: dict[int, dict[str, tuple[tuple[int, int, int], list[Piece]]]] = {start: {"": ((0, 0, 0), [])}}
         for at in range(start, length):
             for verb, ((unread, bare, number), cut) in best.get(at, {}).items():
                 onward = [Piece(at, end, ways) for end, ways in self.ways_from(at, verb).items()]
-                onward = [piece for piece in onward if self._may_cut(piece.end) or self._verb(piece, verb)]
-                if at > start and not self._may_cut(at):
-                    onward = [piece for piece in onward if _takes_verb(piece.ways[0], verb)]
                 if at == start or self._is_stop(at):
                     onward.append(Piece(at, next(end for end in range(at + 1, length + 1) if self._is_stop(end)), ()))
+                else:
+                    onward = [piece for piece in onward if self._may_follow(cut[-1], piece, verb)]
                 for piece in onward:
-                    cost = (
-                        unread + (not piece.ways) * (piece.end - at),
-                        bare + (not self._is_stop(piece.end)),
-                        number + 1,
-                    )
+                    skipped = (not piece.ways) * (piece.end - at)
+                    cost = (unread + skipped, bare + (not self._is_stop(piece.end)), number + 1)
                     reached = best.setdefault(piece.end, {})
                     carried = self._verb(piece, verb)
                     if carried not in reached or cost < reached[carried][0]:
                         reached[carried] = cost, [*cut, piece]
-        cut = min(best[length].values(), key=lambda pair: pair[0])[1]
-        if not all(piece.ways for piece in cut):
-            # Half a list, or a vote picked out of prose, would be worse than none.
-            ways = [way for piece in cut for way in piece.ways]
-            if not ways or any(way.form.is_list or way.kind.weighty for way in ways):
-                return [Piece(start, length, ())]
-        return cut
+        return min(best[length].values(), key=lambda pair: pair[0])[1]
 
     def _is_stop(self, at: int) -> bool:
         return at == len(self.sentence) or self.sentence.words[at].after in (",", ".")
 
-    def _may_cut(self, at: int) -> bool:
-        """Without punctuation, and with no verb to share, only a keyword can start another order."""
-        return self._is_stop(at) or self.sentence.texts[at] in self.sentence.vocabulary.keywords
+    def _may_follow(self, last: Piece, piece: Piece, verb: str) -> bool:
+        """With no punctuation before it, an order needs a verb, or to be one of a row: "Waive A Mos" builds nothing."""
+        way = piece.ways[0]
+        in_a_row = (
+            way.kind is last.ways[0].kind and self.sentence.texts[piece.start] in self.sentence.vocabulary.keywords
+        )
+        return _takes_verb(way, verb) or in_a_row or not all(one.form.is_bare for one in piece.ways)
 
     def _verb(self, piece: Piece, verb: str) -> str:
         first = self.sentence.texts[piece.start]
@@ -121,6 +126,9 @@ def diagnose(text: str, view: View, open_forms: Forms) -> Refusal:
     """Why some words are no order that the seat can send now."""
     if refusal := out_of_phase(text, view):
         return refusal
+    sentence = Sentence(text, view.rules)
+    if sentence.texts and all(piece.ways for piece in Cutter(sentence, open_forms).best_cut(0)):
+        return Refusal("It is not plain where one order ends. Give a list or a vote its own line, or a semicolon.")
     sentence = Sentence(text, view.rules)
     for _, form in open_forms:
         sentence.match(form, 0)

@@ -24,10 +24,14 @@ _LEADER = re.compile(
 )
 _INLINE_RETREAT = re.compile(
     r"[(\[{]\s*(?:if dislodged\W+)?(?:retreats?|ret|r)\b(?P<a>(?:[^(){}\[\]]|\([^()]{0,12}\))+)[)\]}]"
-    r"|(?<=[\w)])[\s,]+retreats?\s*:(?P<b>[^;]+)",
+    r"|(?<=[\w)])(?:[\s,]+retreats?\s*:|,\s*retreats?\s+to\b)(?P<b>[^;]+)",
     re.IGNORECASE,
 )
 _ASIDE = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\})[\s.]*$|\s--\s[^-]*$")
+#: An aside with one of these words changes the order, so it cannot be ignored.
+_MATTERS = re.compile(
+    r"\b(?:via|convoy\w*|coast|retreat\w*|no|not|never|if|unless|or|instead|cancel\w*)\b", re.IGNORECASE
+)
 _HEADING = re.compile(
     r"(?:(?P<lead>\w+)\W+){0,3}?(?:(?P<season>spring|fall|autumn|winter)\W*|(?P<initial>[sfw]))(?P<year>\d{4}|\d\d)[a-z]?"
     r"(?:\W+(?:orders|moves?|movement|retreats?|builds|adjustments?|bids|phase|turn))*\W*",
@@ -77,8 +81,8 @@ def read_exactly(text: str, view: View) -> Order | None:
     if not ways:
         return None
     order, slips = _settle(ways, text, view)
-    if slips:
-        raise Refusal(slips[0])
+    if slips or any(word in view.board.provinces and word not in str(order) for word in text.split()):
+        raise Refusal(f"{text} does not fit the position exactly.")
     return order
 
 
@@ -133,9 +137,10 @@ def _read_clause(text: str, view: View) -> list[Reading]:
     understood = all(piece.ways for piece in pieces)
     if not understood and (refusal := out_of_phase(sentence.typed(start, len(sentence)), view)):
         return [Reading(text, refusal=refusal)]
-    if not understood and (aside := _ASIDE.search(text)) and aside.start():
+    if not understood and (aside := _ASIDE.search(text)) and not _MATTERS.search(aside[0]):
         shorter = Sentence(text[: aside.start()], view.rules)
-        if start < len(shorter) and (ways := Cutter(shorter, forms).whole(start)):
+        ways = Cutter(shorter, forms).whole(start) if start < len(shorter) else []
+        if ways and not (ways[0].kind.weighty or ways[0].form.is_list):
             reading = _reading(text, shorter, (start, len(shorter)), ways, view)
             return [reading._replace(warnings=(*reading.warnings, f"Ignored {quoted(aside[0].strip())}."))]
 
@@ -147,7 +152,15 @@ def _read_clause(text: str, view: View) -> list[Reading]:
             continue
         reading = _reading(typed, sentence, (piece.start, piece.end), piece.ways, view)
         power = reading.order.speaks_for if reading.order else ""
-        if head and start and power and head.value not in (power, view.seat):
+        if (
+            head
+            and start
+            and reading.order
+            and reading.order.weighty
+            and head.value not in (view.seat, view.home_power)
+        ):
+            reading = Reading(typed, refusal=Refusal(f"You cannot speak for {title(head.value)}."))
+        elif head and start and power and head.value not in (power, view.seat):
             reading = reading._replace(warnings=(*reading.warnings, f"This is an order for {title(power)}."))
         readings.append(reading)
     return readings

@@ -95,24 +95,28 @@ class Sentence:
         """A quick test that rules out most forms."""
         return not any(map(self._present.isdisjoint, form.needs))
 
-    def match(self, form: Form, start: int, skip: int = 0) -> list[Match]:
+    def match(self, form: Form, start: int, skip: int = 0, *, is_entry: bool = False) -> list[Match]:
         """Each way that a form, less `skip` elements, matches from `start`. The value is its captures."""
-        ways = [(Match(start, ()), False)]
+        ways = [Match(start, ())]
         for element in form.elements[skip:]:
             onward = ways.copy() if element.optional else []
-            for way, after_part in ways:
-                # A comma between two parts means two orders, unless they are a list.
-                if not (
-                    element.part not in ("", "number")
-                    and after_part
-                    and not element.repeats
-                    and self.is_parted(way.end)
-                ):
-                    onward += [(longer, bool(element.part)) for longer in self._extend(way, element)]
+            for way in ways:
+                if way.end == start or self._may_go_on(form, element, way.end, is_entry=is_entry):
+                    onward += self._extend(way, element)
             if not onward:
                 return []
             ways = onward
-        return [way for way, _ in ways if way.end > start]
+        return [way for way in ways if way.end > start]
+
+    def _may_go_on(self, form: Form, element: Element, at: int, *, is_entry: bool) -> bool:
+        """A comma before a unit or a place starts another order, unless they are a list. Nothing parts an entry."""
+        if not self.is_parted(at):
+            return True
+        if is_entry:
+            return False
+        # "Retreat Bur: Gas" is one order, but "Eng: Lon" is a heading and a unit.
+        opened_by_verb = self.words[at].after == ":" and not form.is_bare and self.texts[0] in form.elements[0].phrases
+        return element.part in ("", "number") or element.repeats or opened_by_verb
 
     def _extend(self, way: Match, element: Element) -> list[Match]:
         longer = self._step(way, element)
@@ -123,7 +127,8 @@ class Sentence:
                 fresh = [by_end.setdefault(one.end, one) for one in longer if one.end not in by_end]
                 if not fresh:
                     break
-                longer = [further for one in fresh for further in self._step(one, element)]
+                unbroken = (one for one in fresh if one.end < len(self) and self.words[one.end].after != ":")
+                longer = [further for one in unbroken for further in self._step(one, element)]
             return list(by_end.values())
         return longer
 
@@ -168,7 +173,9 @@ class Sentence:
 
     def _rank(self, at: int) -> Sequence[Match]:
         """A power in a ranked list, after its number or a > if it has one."""
-        return self.part("power", at + (self.texts[at] == "-" or self.texts[at].isdigit()))
+        # Numbers out of order would rank otherwise than the words do.
+        rank = 1 + sum(len(self.texts[before]) > 2 and bool(self.part("power", before)) for before in range(at))
+        return self.part("power", at + (self.texts[at] in ("-", str(rank))))
 
     def _seat(self, at: int) -> Iterator[Match]:
         return self._named(at, self.vocabulary.names)
@@ -213,7 +220,9 @@ class Sentence:
         found = []
         for name in self._names(at):
             dashed = self.texts[name.end : name.end + 1] == ("-",) and not _SPLIT.isdisjoint(name.value.provinces)
-            for end, coast in self._coast(name.end + dashed):
+            # After a province with one coast, (S) is a support.
+            is_verb = self.texts[name.end : name.end + 1] == ("(s)",) and _SPLIT.isdisjoint(name.value.provinces)
+            for end, coast in () if is_verb else self._coast(name.end + dashed):
                 # After a dash or a comma, "North" more likely starts another name.
                 if not (dashed or self.is_parted(name.end)) or self.texts[end - 1] not in ("north", "east", "west"):
                     found.append(Match(end, name.value._replace(coast=coast), name.guesses))
@@ -260,11 +269,18 @@ class Sentence:
     def _disbands(self, at: int) -> list[Match]:
         return self._entries(at, "DISBANDS")
 
+    def _hides_a_province(self, entry: Match) -> bool:
+        """In "Eng Nth" the first word is the Channel, not a nationality: a list has no other way to tell."""
+        mentions = [value for _, value in entry.value if isinstance(value, Mention)]
+        named = self.texts[entry.end - 2].upper() in STANDARD.provinces and not self.is_parted(entry.end - 1)
+        return named and any(mention.power and mention.spot.typed == self.texts[entry.end - 1] for mention in mentions)
+
     def _entries(self, at: int, heading: str) -> list[Match]:
         found = [
             Match(match.end, (entry, [value for _, value in match.value]), match.guesses)
             for entry, form in self.vocabulary.entries
             if entry.heading == heading and self.may_match(form)
-            for match in self.match(form, at)
+            for match in self.match(form, at, is_entry=True)
+            if not self._hides_a_province(match)
         ]
         return sorted(found, key=lambda match: -match.end)

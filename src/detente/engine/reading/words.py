@@ -8,18 +8,21 @@ from typing import NamedTuple
 
 from detente.engine.reading import names
 
-_DASH = r"[-=~>\u00bb\u2010-\u2015\u203a\u2190-\u21ff\u2212\u25b6\u25ba\u2794-\u27ff\u2900-\u297f\u2b05-\u2b95\ufe0f]"
+_ARROWS = r"\u00bb\u203a\u2192\u21a6\u21d2\u21e8\u21fe\u25b6\u25ba\u2794-\u27be\u27f6\u27f9\u2b62\u2b95\ufe0f"
+_DASH = rf"[-=~>\u2010-\u2015\u2212{_ARROWS}]"
+#: A sign of doubt, or an arrow that points the wrong way: no form takes it, so its line is refused.
+_QUERY = r"[?<\u00ab\u2190-\u21ff\u27f0-\u27ff\u2900-\u297f\u2b00-\u2b0d\ufffd]"
 _TOKEN = re.compile(
     rf"""
       (?P<initial> \(\s*[a-z]\s*\) | /\s*[nsew](?![\w.]) )
-    | (?P<dotted> \b[nsewc]\.[ce]\b\.? )
-    | (?P<number> (?:(?<![^\s:=])[-\u2212])? \d+ (?:[.,e]\d+)? )
+    | (?P<dotted> \b(?:[nsewc]\.[ce]|[ad]\.[af](?=\.)|[mn]\.a\.o)\b\.? )
+    | (?P<number> (?:(?<![^\s:=])[-\u2212.])? \d+ (?:[.,e]\d+)? )
     | (?P<word> p\d\d?\b | [^\W\d_]+ (?:['\u2019]s\b)? )
     | (?P<dash> {_DASH}+ )
     | (?P<comma> [,&+|] )
     | (?P<colon> : )
     | (?P<stop> (?<=\w{{3}})\)?\.\s )
-    | (?P<query> [?<\ufffd] )
+    | (?P<query> {_QUERY} )
     """,
     re.VERBOSE | re.IGNORECASE,
 )

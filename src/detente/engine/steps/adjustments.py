@@ -62,7 +62,9 @@ class Adjustments(Step):
                         Waive(view.home_power).check(view)
                         while True:  # until it is refused for want of a build
                             sheet.add(Waive(view.home_power))
-                    order = read_exactly(f"{entry} {verb}", view) or read_exactly(entry, view)
+                    # A fleet is the one meant whichever coast it came to.
+                    named = entry.partition("/")[0] if heading == DISBANDS else entry
+                    order = read_exactly(f"{named} {verb}", view) or read_exactly(entry, view)
                     wanted = isinstance(order, Adjustment) and isinstance(order, Remove) == (heading == DISBANDS)
                     if order and wanted and not sheet.replaced_by(order):
                         sheet.add(order)

@@ -81,7 +81,12 @@ def _retreat(turn: Judging) -> None:
                 reason = Reason(Why.CLASH, source, rivals[0].unit, lost=True)
             else:
                 arrived.append(order.unit.at(order.target))
-        turn.record(order.unit.power, order, reason)
+        if reason.why is Why.CLASH and turn.rules.fog and turn.rules.settings.conditional:
+            # Told as any other disbanding, or the seat would learn that an unseen province had been open.
+            note = f"destroyed in retreating, as {order} clashed with {reason.other}"
+            turn.record(order.unit.power, Disband(order.unit), Reason(lost=True, note=note))
+        else:
+            turn.record(order.unit.power, order, reason)
     turn.update(units=state.units.plus(*arrived), dislodged=Units(), retreats={})
 
 

@@ -37,7 +37,7 @@ ATTACKS: Slot[Mapping[str, Sequence[str]]] = Slot("attacks", {}, _read_powers, l
 class Alliance(Order):
     members: tuple[str, ...]
 
-    forms = ("claim|declare? alliance|allies victory? between? <power>+",)
+    forms = ("claim|declare? alliance|allies victory? between? <with=with>? <power>+",)
     weighty = True
 
     @classmethod
@@ -47,7 +47,7 @@ class Alliance(Order):
 
     @classmethod
     def read(cls, said: Said) -> Iterable[Order]:
-        return [cls(tuple(sorted(set(said.powers("power")))))]
+        return [cls(tuple(sorted({*said.powers("power"), *[said.view.home_power] * said.has("with")})))]
 
     @classmethod
     def options(cls, view: View) -> Iterator[str]:

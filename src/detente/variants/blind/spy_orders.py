@@ -21,7 +21,7 @@ from detente.variants.blind.countries import BORDERS, CAPITALS
 MOST_SPIES = 2
 PLACEMENT = "S"
 
-SPY = "spy|s|a_spy in|at|from?"
+SPY = "spy|spies|s|a_spy in|at|from?"
 COUNTERS = "ce|counterespionage|counter_espionage|counter_-_espionage|counter|counters"
 
 
@@ -101,7 +101,7 @@ class SpyHold(SpyOrder):
 
 @dataclass(frozen=True, slots=True)
 class CounterEspionage(SpyOrder):
-    forms = (f"{SPY} <place> -? does|performs? {COUNTERS}",)
+    forms = (f"{SPY} <place> -? does|performs? {COUNTERS}", f"{COUNTERS} in|at? <place>")
     verb = "CE"
 
     def doubts(self, sheet: Sheet) -> Iterator[str]:
@@ -117,7 +117,7 @@ class CounterEspionage(SpyOrder):
 class SpyMove(SpyOrder):
     target: str = ""
 
-    forms = (f"move? {SPY} <place> {MOVES_TO} <target:place>",)
+    forms = (f"move? {SPY} <place> {MOVES_TO}? <target:place>",)
 
     @classmethod
     def read(cls, said: Said) -> Iterable[Order]:
@@ -152,7 +152,11 @@ class NewSpy(Order):
 
     province: str
 
-    forms = (f"{SPY} <place> -? {BUILDS}|rebuild", f"{BUILDS}|rebuild|place|recruit {SPY} <place>")
+    forms = (
+        f"{SPY} <place> -? {BUILDS}|rebuild",
+        f"{BUILDS}|rebuild|place|recruit spy|spies|s|a_spy in|at? <place>",
+        "<terse=spy|spies|s> in|at? <place>",
+    )
     phases = f"M{PLACEMENT}"
     out_of_phase = "A spy is rebuilt with the moves."
 
@@ -167,6 +171,8 @@ class NewSpy(Order):
 
     @classmethod
     def read(cls, said: Said) -> Iterable[Order]:
+        if said.has("terse") and said.view.state.phase.letter != PLACEMENT:
+            raise Refusal("Say what the spy does: SPY PAR - BUR, SPY PAR H or SPY PAR CE, or SPY PAR B for a new one.")
         return map(cls, said.spot("place").provinces)
 
     @classmethod

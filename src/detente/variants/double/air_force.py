@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from detente.engine.battle import Battle, Fate, goes_by_convoy, passengers
 from detente.engine.errors import Refusal, SetupError
-from detente.engine.events import Reason, Source, Why
+from detente.engine.events import Outcome, Reason, Source, Why
 from detente.engine.judging import Judging
 from detente.engine.orders.adjustments import Build
 from detente.engine.orders.base import Order, UnitOrder
@@ -81,10 +81,19 @@ class AirForce(Rule):
         for unit in turn.state.units:
             if unit.kind == AF and _intruder(turn.state, unit):
                 turn.update(units=turn.state.units.minus(unit))
-                how = "" if turn.rules.fog else " by a unit that retreats there"
-                turn.announce(
-                    "Air forces", f"{title(unit.power)}'s {unit} is destroyed{how}.", turn.private(unit.power)
-                )
+                hidden = turn.rules.fog and turn.rules.settings.conditional
+                how = "" if turn.rules.fog and not hidden else " by a unit that retreats there"
+                text = f"{title(unit.power)}'s {unit} is destroyed{how}."
+                turn.announce("Air forces", text, () if hidden else turn.private(unit.power))
+                if hidden:
+                    _tell_as_overrun(turn, unit.power)
+
+
+def _tell_as_overrun(turn: Judging, power: str) -> None:
+    """In fog a seat must not learn whether the unit that destroyed its air force moved there or retreated."""
+    for number, event in enumerate(turn.events):
+        if isinstance(event, Outcome) and event.told and (event.power, event.order.split()[0]) == (power, AF):
+            turn.events[number] = event._replace(told=event.told._replace(lost=True))
 
 
 def _intruder(state: State, air_force: Unit) -> Unit | None:

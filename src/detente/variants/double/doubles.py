@@ -14,12 +14,16 @@ from detente.engine.state import FIRST_YEAR, State
 from detente.engine.units import Unit, UnitKind, Units
 from detente.engine.view import View
 
-DOUBLE_ARMY = UnitKind("DA", "Double Army", "A", ("stormtrooper", "stormtroopers", "storm trooper"), upkeep=2)
-DOUBLE_FLEET = UnitKind("DF", "Double Fleet", "F", ("dreadnought", "dreadnoughts", "dreadnaught"), upkeep=2)
+DOUBLE_ARMY = UnitKind(
+    "DA", "Double Army", "A", ("stormtrooper", "stormtroopers", "storm trooper", "double - army"), upkeep=2
+)
+DOUBLE_FLEET = UnitKind(
+    "DF", "Double Fleet", "F", ("dreadnought", "dreadnoughts", "dreadnaught", "double - fleet"), upkeep=2
+)
 DOUBLE_OF = {"A": DOUBLE_ARMY, "F": DOUBLE_FLEET}
 
 CONVERTS = "convert|converts|upgrade|upgrades"
-INTO_A_DOUBLE = "to|into|-? a? da|df|double|double_army|double_fleet|stormtrooper|dreadnought?"
+INTO_A_DOUBLE = "to|into|-? a? <A=da|double_army|stormtrooper>? <F=df|double_fleet|dreadnought>? double?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +36,10 @@ class Convert(Adjustment):
 
     @classmethod
     def read(cls, said: Said) -> Iterable[Order]:
-        return map(cls, said.units("unit"))
+        units = said.units("unit")
+        if any(said.has(kind) and unit.kind != kind for kind in DOUBLE_OF for unit in units):
+            raise Refusal("An army becomes a Double Army, and a fleet a Double Fleet.")
+        return map(cls, units)
 
     @classmethod
     def possible(cls, state: State, power: str) -> Iterable[Adjustment]:
