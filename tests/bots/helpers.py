@@ -1,8 +1,12 @@
 """Short ways to ask a bot, and to let bots play."""
 
+from pathlib import Path
+
 from detente import bots
+from detente.bots.search import network
 from tests.helpers import FRANCE_GERMANY, at
 
+PACKAGED = sorted(Path(network.__file__).with_name("weights").glob("*.weights"))
 NAMES = ["random", "greedy", "search"]
 
 

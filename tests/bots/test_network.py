@@ -14,10 +14,9 @@ import detente
 from detente.bots.search import SearchBot, network
 from detente.bots.search.learned_auction import LearnedAuction
 from detente.variants.intimate import auction
+from tests.bots.helpers import PACKAGED
 from tests.cli.helpers import detente as run
 from tests.helpers import FRANCE_GERMANY
-
-PACKAGED = sorted(Path(network.__file__).with_name("weights").glob("*.weights"))
 
 
 def state_of(game):
@@ -71,6 +70,25 @@ def test_the_bids_are_weighed_by_the_judges_rule(credits):
         hired, left = auction(dict(zip(reserves, bids, strict=True)), reserves)
         share_out = int("".join(str((one in hired["P1"]) + 2 * (one in hired["P2"])) for one in learned.powers), 3)
         assert learned.payoff(*offers) == learned.worth_of(share_out, left["P1"], left["P2"])
+
+
+def test_it_mostly_expects_an_opponent_to_bid_no_more_than_it_has():
+    game = detente.create("intimate", options=FRANCE_GERMANY)
+    learned = LearnedAuction(state_of(game), "P1", weights_for("intimate").layers(), Random(1))
+    learned.offers[1] += [[9, 9, 9, 9, 9]] * 30
+    totals = [sum(learned.expected()) for _ in range(400)]
+    assert {total for total in totals if total > 22} == {45}
+    assert totals.count(45) / 400 == pytest.approx(0.35, abs=0.07)
+
+
+def test_a_best_answer_just_outbids_what_it_knows_will_come():
+    position = {"phase": "S1902B", "credits": {"P1": 20, "P2": 20}}
+    game = detente.create("intimate", options=FRANCE_GERMANY, position=position)
+    learned = LearnedAuction(state_of(game), "P1", weights_for("intimate").layers(), Random(1), one_sided=True)
+    known = [1, 1, 0, 0, 0]
+    answer = learned.best_answer([known])
+    assert all(bid <= other + 1 for bid, other in zip(answer, known, strict=True))
+    assert answer[learned.powers.index("ENGLAND")] == 2
 
 
 def test_credits_and_mercenaries_are_worth_having():

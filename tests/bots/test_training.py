@@ -1,5 +1,6 @@
 """Training a value network."""
 
+import json
 import subprocess
 import sys
 
@@ -89,6 +90,22 @@ def test_other_variants_and_maps_are_trained_on_a_cluster(tmp_path, variant, boa
 
 
 @pytest.mark.slow
+def test_a_best_response_starts_from_its_opponents_network_and_plays_it(tmp_path):
+    done = train(tmp_path, "--response", "--jobs", 1, generations=1)
+    bots = f"response={tmp_path}/generation-1.weights,search"
+    assert f"--bots {bots}" in done.stdout, done.stderr
+    packaged = network.packaged(detente.create("intimate").master_view().known.state.rules)
+    first, second = (network.load(tmp_path / f"generation-{number}.weights") for number in (0, 1))
+    assert packaged.weights == first.weights != second.weights
+    assert second.command.endswith("--response --start WEIGHTS")
+
+    match = "--bots", bots, "--games", 1, "--iterations", 1, "--jobs", 1, "--set", "last_year=1902", "--json"
+    assert not any(json.loads(run("arena", "--variant", "intimate", *match).out)["refused"].values())
+    assert "only in intimate" in run("arena", "--variant", "duel", *match[2:], "--bots", "response=none,search").err
+
+
+@pytest.mark.slow
 def test_what_cannot_be_trained_is_named(tmp_path):
     assert "intimate, duel or standard, not blind" in train(tmp_path, variant="blind").stderr
     assert "home centres and at most 10 powers" in train(tmp_path, "--map", "chaos", variant="standard").stderr
+    assert "best response only in intimate" in train(tmp_path, "--response", variant="duel").stderr

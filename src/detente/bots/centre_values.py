@@ -29,6 +29,23 @@ def has_rule(state: State, kind: type[Rule]) -> bool:
     return any(isinstance(rule, kind) for rule in state.rules.all)
 
 
+def faded(worths: dict[int, float], steps: list[int]) -> float:
+    """The sum of the centres' worths, each faded by its distance."""
+    total, fade = 0.0, FADE
+    for centre, worth in worths.items():
+        share = fade[steps[centre]]
+        total += worth * share
+    return total
+
+
+def _nearest(steps: list[list[int]], posts: list[int], province: int, least: int) -> int:
+    for post in posts:
+        row = steps[post]
+        found = row[province]
+        least = min(least, found)
+    return least
+
+
 class CentreValues:
     """A mercenary works for its controller's home power, its *master*. Any other power is its own master."""
 
@@ -48,8 +65,10 @@ class CentreValues:
 
     def distance(self, powers: Sequence[str], province: int) -> int:
         """The moves that the nearest unit of these powers needs to reach a province."""
-        steps = self.distances.steps
-        return min([steps[post][province] for power in powers for post in self.posts[power]], default=FAR)
+        steps, least = self.distances.steps, FAR
+        for power in powers:
+            least = _nearest(steps, self.posts[power], province, least)
+        return least
 
     def exposed(self, power: str) -> set[int]:
         """In Intimate, the power's home centres that the rival could enter next move, even by a hired convoy."""
@@ -102,9 +121,7 @@ class CentreValues:
     def spread(self, power: str, post: int) -> float:
         """The value of a post: the worth of every centre, faded by distance."""
         if (power, post) not in self._spreads:
-            steps = self.distances.steps[post]
-            spread = sum([worth * FADE[steps[centre]] for centre, worth in self.worths(power).items()])
-            self._spreads[power, post] = spread
+            self._spreads[power, post] = faded(self.worths(power), self.distances.steps[post])
         return self._spreads[power, post]
 
     def usefulness(self, unit: Unit, others: Sequence[Unit]) -> float:

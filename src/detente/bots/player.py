@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 from random import Random
 from typing import NamedTuple
 
@@ -96,12 +97,18 @@ class WholeBot(Bot):
             upkeep.place(draft, centre_values, turn.dice)
         if draft.takes(Homes):
             upkeep.declare_homes(draft, centre_values)
+        if view.state.phase.letter in "RA":
+            self.keep_up(turn, draft, centre_values)
+
+    def keep_up(self, turn: Situation, draft: Draft, centre_values: CentreValues) -> None:
+        """The retreats, or the builds and removals."""
+        view = turn.view
         if view.state.phase.letter == "R":
-            upkeep.retreat(draft, centre_values)
-        elif view.state.phase.letter == "A":
-            if self.has_air_force and not view.rules.all_fight:
-                centre_values = CentreValues(air_force.build(draft, centre_values))
-            upkeep.adjust(draft, centre_values)
+            draft.extend(starmap(upkeep.retreat_line, upkeep.retreats(centre_values, view.powers)))
+            return
+        if self.has_air_force and not view.rules.all_fight:
+            centre_values = CentreValues(air_force.build(draft, centre_values))
+        upkeep.adjust(centre_values, view.powers, draft.add)
 
 
 def with_control(state: State, hired: Mapping[str, Sequence[str]]) -> State:

@@ -1,6 +1,6 @@
 """Where units go, come and leave outside a movement: retreats, builds, removals, placement, and the lists for them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from detente.bots.centre_values import CentreValues
@@ -29,10 +29,11 @@ def refuges(centre_values: CentreValues, unit: Unit, places: Sequence[str]) -> l
     return sorted(places, key=value, reverse=True)
 
 
-def retreat(draft: Draft, centre_values: CentreValues) -> None:
-    state = draft.view.state
+def retreats(centre_values: CentreValues, powers: Sequence[str]) -> Iterator[tuple[Unit, str]]:
+    """Where each of one seat's dislodged units goes. The place is empty if it disbands."""
+    state = centre_values.state
     taken: set[str] = set()
-    units = state.dislodged.of(*draft.view.powers)
+    units = state.dislodged.of(*powers)
     for unit in sorted(
         units, key=lambda unit: (not state.is_home_power(unit.power), len(state.retreats[unit.province]))
     ):
@@ -40,9 +41,13 @@ def retreat(draft: Draft, centre_values: CentreValues) -> None:
         # Better that a mercenary disbands than that it takes its master's centre.
         spared = state.centres(master) if master != unit.power and state.phase.season == "F" else []
         places = [place for place in state.retreats[unit.province] if place[:3] not in (*taken, *spared)]
-        best = refuges(centre_values, unit, places)[:1]
-        taken.update(place[:3] for place in best)
-        draft.add(f"{unit} R {best[0]}" if best else f"{unit} D")
+        best = next(iter(refuges(centre_values, unit, places)), "")
+        taken.add(best[:3])
+        yield unit, best
+
+
+def retreat_line(unit: Unit, place: str) -> str:
+    return f"{unit} R {place}" if place else f"{unit} D"
 
 
 def ranked_builds(centre_values: CentreValues, state: State, power: str, spare: int) -> list[Adjustment]:
@@ -77,19 +82,20 @@ def ranked_removals(centre_values: CentreValues, units: Sequence[Unit]) -> Itera
         yield left.pop(misses.index(min(misses)))
 
 
-def adjust(draft: Draft, centre_values: CentreValues) -> None:
+def adjust(centre_values: CentreValues, powers: Sequence[str], send: Callable[[str], bool]) -> Units:
+    """`send` gets each line, and says whether it stands. Returns the units that there will then be."""
     state = centre_values.state
-    for power in draft.view.powers:
+    for power in powers:
         while (spare := state.spare_centres(power)) > 0:
-            built = next(
-                (one for one in ranked_builds(centre_values, state, power, spare) if draft.add(str(one))), None
-            )
+            built = next((one for one in ranked_builds(centre_values, state, power, spare) if send(str(one))), None)
             if built is None:
                 break
             state = state._replace(units=built.applied_to(state.units))
         removals = ranked_removals(centre_values, state.units.of(power))
-        while spare < 0 and (unit := next(removals, None)) and draft.add(f"{unit} D"):
+        while spare < 0 and (unit := next(removals, None)) and send(f"{unit} D"):
             spare += state.rules.unit_kinds[unit.kind].upkeep
+            state = state._replace(units=state.units.minus(unit))
+    return state.units
 
 
 def write_lists(draft: Draft, centre_values: CentreValues, destinations: Sequence[tuple[Unit, str]]) -> None:

@@ -15,6 +15,7 @@ from detente.bots.arena import plot as picture
 from detente.bots.arena.match import Match
 from detente.bots.arena.run import MOST_GAMES, complete
 from detente.cli.terminal import (
+    INTERRUPTED,
     AsJson,
     MapName,
     Position,
@@ -26,8 +27,6 @@ from detente.cli.terminal import (
     say,
     say_json,
 )
-
-INTERRUPTED = 130
 
 
 def arena(

@@ -15,12 +15,11 @@ from detente import Game, PlayError, SetupError
 from detente.base.listening import listen
 from detente.base.wording import count, series, title
 from detente.cli.game_file import GuardedGameFile
-from detente.cli.terminal import MapName, Position, Settings, chosen_map, note, pairs, read_position, say
+from detente.cli.terminal import INTERRUPTED, MapName, Position, Settings, chosen_map, note, pairs, read_position, say
 from detente.daide.tokens import LARGEST_NUMBER
 
 #: The one that clients try unless told otherwise.
 PORT = 16713
-INTERRUPTED = 130
 _FOR_A_NEW_GAME = ("variant", "map", "settings", "seed", "position")
 _FOR_A_GAME_HERE = (*_FOR_A_NEW_GAME, "seats", "clients", "bot", "seconds", "deadline")
 

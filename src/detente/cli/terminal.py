@@ -29,6 +29,8 @@ Position = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Start from this position: JSON, or text as zines print it.")
 ]
 
+#: The exit status after Ctrl-C, as in a shell.
+INTERRUPTED = 130
 MAX_POSITION = 1024 * 1024
 #: "[Spring 1903]" is a heading.
 _JSON = re.compile(r"\{|\[(?![A-Za-z])")

@@ -10,9 +10,9 @@ from detente import SetupError, create
 from detente.base.progress import progress_bar
 from detente.base.wording import count, how_to_install
 from detente.bots.arena import runners
+from detente.bots.arena.entrants import RESPONSE, WEIGHTS
 from detente.bots.search import network
-from detente.cli.arena import INTERRUPTED
-from detente.cli.terminal import MapName, chosen_map, note, say
+from detente.cli.terminal import INTERRUPTED, MapName, chosen_map, note, say
 
 
 def train(
@@ -24,6 +24,9 @@ def train(
     iterations: Annotated[int, typer.Option(min=1, metavar="N", help="The search's budget for a decision.")] = 2,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="Seeds the games and the fitting.")] = 0,
     start: Annotated[Path | None, typer.Option(metavar="FILE", help="Go on from these weights.")] = None,
+    response: Annotated[
+        bool, typer.Option("--response", help="Train a best response to search, in place of playing itself.")
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Games played at once.", show_default="all cores")
     ] = None,
@@ -38,7 +41,8 @@ def train(
     from detente.bots.training import run
 
     board = create(map=chosen_map(map)).map
-    training = run.Training(variant, board, games, iterations, seed, network.load(start) if start else None)
+    first = network.load(start) if start else None
+    training = run.Training(variant, board, games, iterations, seed, first, response).checked()
     if done := run.open_run(training, folder):
         note(f"{count(done, 'generation')} found in {folder}.")
     try:
@@ -56,4 +60,4 @@ def train(
         note("Interrupted. The same command resumes after the last whole generation.")
         raise typer.Exit(INTERRUPTED) from None
     weights = run.weights_file(folder, generations)
-    say(f"To try it: detente arena --variant {variant} --bots weights={weights},search")
+    say(f"To try it: detente arena --variant {variant} --bots {RESPONSE if response else WEIGHTS}{weights},search")

@@ -17,8 +17,8 @@ from detente.plugin import SetupError
 Contender = str | type[Bot] | Bot
 
 DAIDE = "daide="
-#: `search` with the network in a file, or with `none`.
-WEIGHTS = "weights="
+#: With the network in a file, or with `none`: `search`, and the best response to `search`.
+WEIGHTS, RESPONSE = "weights=", "response="
 _BUDGET = re.compile(r"(?P<seconds>[0-9]{1,9}(?:\.[0-9]{1,9})?|\.[0-9]{1,9})s|(?P<iterations>[0-9]{1,9})it")
 
 
@@ -52,8 +52,8 @@ def create(bot: Contender, seconds: float, iterations: int | None, seed: int | N
             if not (own := _BUDGET.fullmatch(budget)):
                 raise SetupError(f"A bot's budget is written as in search@0.5s or search@20it, not {quoted(bot)}.")
             seconds, iterations = (float(own["seconds"]), None) if own["seconds"] else (seconds, int(own["iterations"]))
-        if name.startswith(WEIGHTS):
-            return _with_weights(name.removeprefix(WEIGHTS), seconds, iterations, seed)
+        if name.startswith((WEIGHTS, RESPONSE)):
+            return _with_weights(name, seconds, iterations, seed)
         bot = _imported(name) if ":" in name else catalogue.BOTS.find(name)
     if not (isinstance(bot, type) and issubclass(bot, Bot)):
         raise SetupError(f"{bot!r} is not a subclass of detente.bots.Bot.")
@@ -63,11 +63,12 @@ def create(bot: Contender, seconds: float, iterations: int | None, seed: int | N
         raise SetupError(f"The bot {bot.__name__} cannot be made from seconds, iterations and seed: {error}") from error
 
 
-def _with_weights(file: str, seconds: float, iterations: int | None, seed: int | None) -> Bot:
-    from detente.bots.search import SearchBot, network
+def _with_weights(name: str, seconds: float, iterations: int | None, seed: int | None) -> Bot:
+    from detente.bots.search import SearchBot, network, response
 
+    file, kind = name.partition("=")[2], response.ResponseBot if name.startswith(RESPONSE) else SearchBot
     weights = False if file == "none" else network.load(Path(file))
-    return SearchBot(seconds=seconds, iterations=iterations, seed=seed, weights=weights)
+    return kind(seconds=seconds, iterations=iterations, seed=seed, weights=weights)
 
 
 def _daide_client(command: str) -> Bot:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from detente.bots.centre_values import has_rule
+from detente.bots.centre_values import CentreValues, has_rule
+from detente.bots.draft import Draft
 from detente.bots.player import Decision, Situation, WholeBot, with_control
 from detente.bots.search import network
 from detente.bots.search.auction import Auction, Offer, appraise
@@ -12,6 +13,7 @@ from detente.bots.search.budget import Budget
 from detente.bots.search.equilibrium import Search, World
 from detente.bots.search.layers import Layers
 from detente.bots.search.learned_auction import LearnedAuction
+from detente.bots.search.learned_upkeep import LearnedUpkeep
 from detente.bots.search.network import Network
 from detente.bots.unit_index import UnitIndex
 from detente.plugin import SetupError, State
@@ -45,7 +47,7 @@ class SearchBot(WholeBot):
         super().__init__(seconds=seconds, iterations=iterations, seed=seed)
         self.weights = weights
 
-    def _layers(self, state: State) -> Layers | None:
+    def layers(self, state: State) -> Layers | None:
         if isinstance(self.weights, bool):
             found = network.packaged(state.rules) if self.weights else None
             return found.layers() if found else None
@@ -53,9 +55,16 @@ class SearchBot(WholeBot):
             raise SetupError(f"The weights are for {self.weights.variant} on the map that they were trained on.")
         return self.weights.layers()
 
+    def keep_up(self, turn: Situation, draft: Draft, centre_values: CentreValues) -> None:
+        if layers := self.layers(turn.state):
+            upkeep, seat = LearnedUpkeep(centre_values, layers), turn.view.seat
+            draft.extend(upkeep.lines(seat, upkeep.choose(seat)))
+        else:
+            super().keep_up(turn, draft, centre_values)
+
     def command(self, turn: Situation, *, bidding: bool, moving: bool) -> Decision:
         state, seat, dice = turn.state, turn.view.seat, turn.dice
-        budget, layers = Budget(self.seconds, self.iterations), self._layers(state)
+        budget, layers = Budget(self.seconds, self.iterations), self.layers(state)
         if has_rule(state, Bribery):
             search = Search(seat, [World(state)], dice)
             briber = Briber(search, search.choose(budget.part(PLANNING)))

@@ -41,11 +41,11 @@ class Briber:
 
     def _value(self, changes: Orders) -> float:
         total, given = 0, {**self.plan, **changes}
-        for evaluator, sampled, _ in self.scenarios:
-            orders = sampled.copy()
+        for scenario in self.scenarios:
+            orders = scenario.orders.copy()
             for unit, order in given.items():
                 orders[unit] = order
-            total += evaluator.value(orders, self.power)
+            total += scenario.evaluator.value(orders, self.power)
         return total / SAMPLES
 
     def _near(self, own: list[int]) -> list[int]:

@@ -36,8 +36,7 @@ def _after(world: World, orders: list[Prepared], seat: str) -> float:
     sides = {one: state.rules.powers.index(home) for one, home in homes.items()}
     if isinstance(evaluator, LearnedEvaluator) and len(state.control) == 2:
         evaluator.play(orders)
-        payoffs = [evaluator.payoff(side) * (1 if one == seat else -1) for one, side in sides.items()]
-        return (1 + fmean(payoffs) / WIN) / 2
+        return (1 + evaluator.outlook(sides[seat]) / WIN) / 2
     values = {}
     for one, side in sides.items():
         # In Nuclear a seat has the centres of earlier years too.

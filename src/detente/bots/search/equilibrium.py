@@ -1,3 +1,4 @@
+# cython: infer_types=True
 """The search of one movement.
 
 Each side starts with a few plans made by rule of thumb. In each iteration it adds its best answer to samples of what
@@ -8,7 +9,6 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from random import Random
 from statistics import median
-from typing import NamedTuple
 
 from detente.bots.centre_values import CentreValues
 from detente.bots.player import team_of, with_control
@@ -25,16 +25,21 @@ from detente.plugin import State
 from detente.resolver.codes import HOLD, MOVE, Prepared
 
 #: Plans by rule of thumb for each side, and how often another side is expected to play one and not the equilibrium.
-HABITS, HABIT = 6, 0.3
+HABITS, HABIT = 4, 0.3
 MOST_PLANS = 12
 #: For one best answer: the samples of the others' play, and the changes tried for each unit.
 SAMPLES, TRIES = 6, 7
+#: A change is dropped once it has lost this much: in the first third of the samples, and in the rest.
+FIRST_BAR, SECOND_BAR = -250, -60
+AT_ONCE, RIVAL_TRIES = 2, 1.0
 #: Rounds of regret matching in an iteration.
 ROUNDS = 5
 #: The share of the budget that goes to perfecting the chosen plan, and the samples for that.
 POLISH, POLISH_SAMPLES = 0.35, 24
 #: How often the chosen plan is tested against a rival that knows it, and the samples that a decisive reply counts as.
 REFUTATIONS, REFUTATION_WEIGHT = 3, 6
+#: The changes tried in looking for a plan that none of those replies beats.
+SAFETY_TRIES = 200
 
 
 class World:
@@ -48,12 +53,17 @@ class World:
         self.slots: dict[Side, list[tuple[int, int]]] = {}
 
 
-class Scenario(NamedTuple):
+class Scenario:
     """A world with the other sides' orders filled in."""
 
-    evaluator: Evaluator | LearnedEvaluator
-    orders: list[Prepared]
-    slots: Sequence[tuple[int, int]]
+    def __init__(
+        self, evaluator: Evaluator | LearnedEvaluator, orders: list[Prepared], slots: list[tuple[int, int]]
+    ) -> None:
+        self.evaluator, self.orders, self.slots = evaluator, orders, slots
+
+    def fill_in(self, plan: Plan, slots: list[tuple[int, int]]) -> None:
+        for position, slot in slots:
+            self.orders[slot] = plan[position]
 
 
 class Side:
@@ -80,7 +90,7 @@ class Side:
         tactician = Tactician(index, centre_values, self.team)
         self.habits = [self.reviser.mend(list(tactician.plan(dice).values())) for _ in range(HABITS)]
         self.plans = [list(plan) for plan in dict.fromkeys(map(tuple, self.habits))]
-        self.regrets = Regrets(len(self.plans))
+        self.regrets, self.habit = Regrets(len(self.plans)), HABIT
 
     def _slots(self, world: World, seat: str) -> list[tuple[int, int]]:
         slots: dict[int, int] = {}
@@ -92,13 +102,18 @@ class Side:
         return [(position, slot) for slot, position in slots.items()]
 
     def value(self, plan: Plan, scenario: Scenario) -> int:
-        evaluator, orders, slots = scenario
-        for position, slot in slots:
-            orders[slot] = plan[position]
-        return evaluator.value(orders, self.power)
+        scenario.fill_in(plan, scenario.slots)
+        return scenario.evaluator.value(scenario.orders, self.power)
 
     def values(self, plan: Plan, scenarios: Sequence[Scenario]) -> list[int]:
         return [self.value(plan, scenario) for scenario in scenarios]
+
+    def best(self, plans: Sequence[Plan], scenarios: Sequence[Scenario]) -> Plan:
+        return max(plans, key=lambda plan: sum(self.values(plan, scenarios)))
+
+    def expect(self, plans: Sequence[Plan], share: float) -> None:
+        """Have the others expect one of these plans so often, in place of the rule of thumb."""
+        self.habits, self.habit = list(plans), share
 
     def adopt(self, plan: Plan) -> None:
         if plan not in self.plans:
@@ -134,49 +149,51 @@ class Search:
 
     def scenario(self, side: Side, *, settled: bool, world: World | None = None) -> Scenario:
         dice = self.dice
-        world = world or dice.choice(side.worlds)
-        orders = world.index.holds.copy()
+        world = world or side.worlds[int(dice.random() * len(side.worlds))]
+        scenario = Scenario(world.evaluator, world.index.holds.copy(), world.slots[side])
         for other, slots in world.slots.items():
             if other is side:
                 continue
-            if dice.random() < HABIT:
-                plan = dice.choice(other.habits)
+            if dice.random() < other.habit:
+                plan = other.habits[int(dice.random() * len(other.habits))]
             else:
                 plan = other.plans[other.regrets.settled(dice) if settled else other.regrets.current(dice)]
-            for position, slot in slots:
-                orders[slot] = plan[position]
-        return Scenario(world.evaluator, orders, world.slots[side])
+            scenario.fill_in(plan, slots)
+        return scenario
 
-    def improve(self, side: Side, plan: Plan, scenarios: Sequence[Scenario], tries: int, budget: Budget) -> Plan:
+    def improve(self, side: Side, plan: Plan, scenarios: list[Scenario], tries: int, budget: Budget) -> Plan:
         """Keep each change that does better over the scenarios. One that starts badly is not tried on the rest."""
-        value, revise = side.value, side.reviser.revise
-        values, scenarios = side.values(plan, scenarios), list(scenarios)
-        tried = {tuple(plan)}
+        values, scenarios, reviser = side.values(plan, scenarios), scenarios.copy(), side.reviser
+        reviser.mend(plan)
+        tried, has_changed = {reviser.key()}, True
+        first_bar, second_bar = FIRST_BAR, SECOND_BAR
         for attempt in range(tries):
-            if attempt % 8 == 7 and budget.is_late():
+            if attempt % 32 == 31 and budget.is_late():
                 break
             # Some faults, such as two guards at the wrong doors, take two changes to mend.
-            trial = revise(plan) if attempt % 4 else revise(revise(plan))
-            if (key := tuple(trial)) in tried:
+            trial = reviser.revise(plan if attempt % 4 else reviser.revise(plan))
+            if (key := reviser.key()) in tried:
                 continue
             tried.add(key)
-            # The worst scenario goes first, so that a change which saves it is not dropped early.
-            worst = values.index(min(values))
-            values[0], values[worst] = values[worst], values[0]
-            scenarios[0], scenarios[worst] = scenarios[worst], scenarios[0]
+            if has_changed:
+                # The worst scenario goes first, so that a change which saves it is not dropped early.
+                worst, has_changed = values.index(min(values)), False
+                values[0], values[worst] = values[worst], values[0]
+                scenarios[0], scenarios[worst] = scenarios[worst], scenarios[0]
             found, gain = [], 0
-            for number, scenario in enumerate(scenarios):
-                found.append(result := value(trial, scenario))
-                gain += result - values[number]
-                if number and gain <= (-250 if number < len(scenarios) // 3 else -60):
+            for number in range(len(scenarios)):
+                result, before = side.value(trial, scenarios[number]), values[number]
+                found.append(result)
+                gain += result - before
+                if gain <= (first_bar if number < len(scenarios) // 3 else second_bar):
                     break
             if gain > 0:
-                plan, values = trial, found
+                plan, values, has_changed = trial, found, True
         return plan
 
     def solve(self, budget: Budget) -> None:
         # With many rivals they take turns, so that the seat's own plans keep half of the effort.
-        at_once = max(1, min(len(self.rivals), 2))
+        at_once = max(1, min(len(self.rivals), AT_ONCE))
         for iteration in count():
             if not budget.allows(iteration):
                 return
@@ -205,7 +222,9 @@ class Search:
         for side in sides:
             scenarios = [self.scenario(side, settled=True) for _ in range(SAMPLES)]
             start = side.plans[side.regrets.current(self.dice)]
-            side.adopt(self.improve(side, start, scenarios, side.tries, budget))
+            side.adopt(
+                self.improve(side, start, scenarios, int(side.tries * (1 if side is self.own else RIVAL_TRIES)), budget)
+            )
         for _ in range(ROUNDS):
             for side in sides:
                 scenario = self.scenario(side, settled=False)
@@ -220,13 +239,13 @@ class Search:
         return sum(own.value(plan, self.scenario(own, settled=True)) for plan in plans) / POLISH_SAMPLES
 
     def choose(self, budget: Budget) -> dict[int, Prepared]:
-        """The seat's orders, by their units' numbers in `own.table`: a draw from the equilibrium, perfected."""
+        """The seat's orders, by their units' numbers in `own.table`: its best against samples of the equilibrium."""
         own = self.own
         if not own.team:
             return {}
         self.solve(budget.part(1 - POLISH))
         scenarios = [self.scenario(own, settled=True) for _ in range(POLISH_SAMPLES)]
-        plan = own.plans[own.regrets.settled(self.dice, 0.3)]
+        plan = own.best(own.plans, scenarios)
         tries = own.tries * min(budget.iterations or 8, 8)
         plan = self.improve(own, plan, scenarios, tries, budget.part(0.55))
         refutations: list[Scenario] = []
@@ -235,9 +254,10 @@ class Search:
                 break
             refutations.append(refutation)
             scenarios = [refutation] * REFUTATION_WEIGHT + scenarios
-            plan = max([plan, *own.plans], key=lambda plan: sum(own.values(plan, scenarios)))
+            plan = own.best([plan, *own.plans], scenarios)
             plan = self.improve(own, plan, scenarios, tries, budget.part(0.5))
-        plan = self._safest(plan, refutations, scenarios)
+        if refutations:
+            plan = self._safest(plan, refutations, scenarios)
         return dict(zip(own.team, self._tidy(plan, scenarios), strict=True))
 
     def _safest(self, plan: Plan, refutations: Sequence[Scenario], scenarios: Sequence[Scenario]) -> Plan:
@@ -248,16 +268,21 @@ class Search:
             values = own.values(one, refutations)
             return -sum([value <= -WIN for value in values]), sum(values)
 
-        if not safety(plan)[0]:
-            return plan
-        best, safest = max([(safety(one), one) for one in (plan, *own.plans)])
-        for attempt in range(own.tries):
+        best, safest = safety(plan), plan
+        if best[0]:
+            best, safest = max([(safety(one), one) for one in (plan, *own.plans)])
+        for attempt in range(SAFETY_TRIES):
+            if not best[0]:
+                break
             trial = own.reviser.revise(own.reviser.revise(safest) if attempt % 2 else safest)
             best, safest = max((best, safest), (safety(trial), trial))
         if best[0] or len(refutations) > 2 * REFUTATIONS:
             return plan
+        if safest is plan and len(refutations) < REFUTATIONS:
+            return plan  # It has stood its test.
         another = self._refute(safest, scenarios, Budget(0, 1))
-        return self._safest(plan, [*refutations, another], scenarios) if another else safest
+        is_fatal = another is not None and own.value(safest, another) <= -WIN
+        return self._safest(plan, [*refutations, another], scenarios) if another and is_fatal else safest
 
     def _refute(self, plan: Plan, scenarios: Sequence[Scenario], budget: Budget) -> Scenario | None:
         """The strongest rival's answer to a plan if it knew it, where that would turn the game.
@@ -269,11 +294,10 @@ class Search:
         own, rival = self.own, max(self.rivals, key=lambda side: len(side.team) + self.dice.random())
         world = self.dice.choice(rival.worlds)
         known = self.scenario(rival, settled=True, world=world)
-        for position, slot in world.slots[own]:
-            known.orders[slot] = plan[position]
-        reply = max(rival.plans, key=lambda reply: rival.value(reply, known))
+        known.fill_in(plan, world.slots[own])
+        reply = rival.best(rival.plans, [known])
         rival.value(self.improve(rival, reply, [known], 3 * rival.tries, budget), known)
-        refutation = known._replace(slots=world.slots[own])
+        refutation = Scenario(known.evaluator, known.orders, world.slots[own])
         turned = own.value(plan, refutation) <= max(-WIN, median(own.values(plan, scenarios)) - WIN / 2)
         return refutation if turned else None
 

@@ -10,7 +10,7 @@ cdef class Evaluator:
     cdef object resolve
     cdef dict known
     cdef int size, afloat, count, powers, centre_count, one, other, solo, stamp
-    cdef bint fall, final, invasion, duel, sited
+    cdef bint fall, captures, final, invasion, duel, sited
     cdef int[::1] province, centres, moves, prizes, offshore, ports, steps
     cdef int[::1] power, shift, origin, force, upkeep, lure, owner, native, master, weights, credits, team
     cdef int[::1] place, first_goal, goals, occupant, holder, seen, queue, wanted, menaced
@@ -21,6 +21,7 @@ cdef class Evaluator:
     @cython.locals(key=cython.longlong, unit=int)
     cdef long long move(self, list orders) except *
 
+    cdef void stand(self, list places)
     cdef void remember(self, object key, object value)
 
     @cython.locals(item=int)
@@ -28,14 +29,17 @@ cdef class Evaluator:
 
     cpdef void hire(self, int power, int master)
 
-    @cython.locals(power=int, total=int)
     cdef int standing(self, int side) except? -1
-
-    @cython.locals(power=int, total=int)
     cdef int headway(self, int side) except? -1
 
+    @cython.locals(power=int, total=int)
+    cdef int _weighted(self, int[::1] amounts, int side) except? -1
+
     @cython.locals(province=int, power=int, unit=int, place=int)
-    cdef void _settle(self, list orders, list places)
+    cdef void _put(self, list places)
+
+    @cython.locals(power=int, unit=int, place=int)
+    cdef void _count_units(self)
 
     @cython.locals(other=int, order=tuple, province=int, power=int, post=int, best=int, link=int, worth=int)
     cdef void _retreat(self, int unit, list orders)

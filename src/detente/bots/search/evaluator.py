@@ -28,8 +28,7 @@ LOST_UNIT, BLOCKED_BUILD = 450, 300
 HOMELESS = 5000
 #: How much next year's prospects count after a Fall.
 HORIZON = 45
-#: A prime, so large that two positions do not share a hash, and so small that no product passes 63 bits.
-MODULUS, MOST_KNOWN = (1 << 52) - 47, 100_000
+MODULUS, MOST_KNOWN = scale.MODULUS, 100_000
 
 
 def integers(values: Sequence[int]) -> MutableSequence[int]:
@@ -42,7 +41,7 @@ class Evaluator:
         index, distances = terms.index, terms.index.distances
         self.resolve = terms.resolver.resolve
         self.size, self.afloat, self.count = distances.size, distances.afloat, len(index.units)
-        self.powers, self.fall, self.final = len(terms.master), terms.fall, terms.final
+        self.powers, self.fall, self.captures, self.final = len(terms.master), terms.fall, terms.captures, terms.final
         self.province, self.centres = integers(distances.province), integers(distances.centres)
         self.centre_count = len(distances.centres)
         self.moves, self.prizes, self.offshore, self.ports = map(integers, terms.links)
@@ -80,11 +79,20 @@ class Evaluator:
 
     def move(self, orders: Sequence[Prepared]) -> int:
         """Returns a hash of where the units end. Many plans lead to the same, so values are `known` by that."""
-        self._settle(orders, self.resolve(orders))
+        self._put(self.resolve(orders))
         key = 0
         for unit in range(self.count):
+            if self.place[unit] == NOBODY:
+                self._retreat(unit, orders)
+                self.lost[self.power[unit]] += self.place[unit] == NOBODY
             key = (key * 1021 + self.place[unit] + 2) % MODULUS
+        self._count_units()
         return key
+
+    def stand(self, places: list[int]) -> None:
+        """In place of `move`: each unit is put in its place, or with NOBODY left out."""
+        self._put(places)
+        self._count_units()
 
     def remember(self, key: int, value: int) -> None:
         if len(self.known) >= MOST_KNOWN:
@@ -107,20 +115,20 @@ class Evaluator:
 
     def standing(self, side: int) -> int:
         """Its centres and its odds of more, less the others'."""
-        total = 0
-        for power in range(self.powers):
-            total += self.score[power] * self.weights[side * self.powers + power]
-        return total // 100
+        return self._weighted(self.score, side)
 
     def headway(self, side: int) -> int:
+        return self._weighted(self.progress, side)
+
+    def _weighted(self, amounts: Sequence[int], side: int) -> int:
         total = 0
         for power in range(self.powers):
-            total += self.progress[power] * self.weights[side * self.powers + power]
+            total += amounts[power] * self.weights[side * self.powers + power]
         return total // 100
 
     # The position after the moves
 
-    def _settle(self, orders: Sequence[Prepared], places: list[int]) -> None:
+    def _put(self, places: list[int]) -> None:
         for province in range(self.size):
             self.occupant[province] = NOBODY
         for power in range(self.powers):
@@ -129,13 +137,11 @@ class Evaluator:
             self.place[unit] = place = places[unit]
             if place != NOBODY:
                 self.occupant[self.province[place]] = unit
+
+    def _count_units(self) -> None:
         for unit in range(self.count):
-            if self.place[unit] == NOBODY:
-                self._retreat(unit, orders)
             power, place = self.power[unit], self.place[unit]
-            if place == NOBODY:
-                self.lost[power] += 1
-            else:
+            if place != NOBODY:
                 self.spare[power] -= self.upkeep[unit]
                 if self.master[power] != NOBODY and not self.final:
                     self.progress[self.master[power]] += self.lure[unit * self.afloat + place]
@@ -177,7 +183,9 @@ class Evaluator:
         for item in range(self.centre_count):
             centre = self.centres[item]
             unit = self.occupant[centre]
-            self.holder[centre] = holder = self.power[unit] if self.fall and unit != NOBODY else self.owner[centre]
+            self.holder[centre] = holder = (
+                self.owner[centre] if unit == NOBODY or not self.captures else self.power[unit]
+            )
             if holder != NOBODY:
                 self.held[holder] += 1
                 self.spare[holder] += 1

@@ -25,6 +25,9 @@ cdef class Inputs:
     cdef int posts, years, count
     cdef int[::1] first, from_home, from_goal, role, units, found
 
+    @cython.locals(centre=int, post=int, at=int)
+    cdef void _measure(self, int[::1] nearest, int side, tuple centres)
+
     @cython.locals(power=int, role=int, unit=int, item=int, own=int, theirs=int, income=int)
     cdef void read(self, int side, int stage, int standing, int prospects)
 

@@ -4,10 +4,8 @@
 Some say where things are. Most say how they stand to each other, which is learned from far fewer games.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import MutableSequence, Sequence
 
-from detente.bots.distances import Distances
 from detente.bots.search import shape
 from detente.bots.search.evaluator import Evaluator, integers
 from detente.bots.search.terms import Terms
@@ -23,12 +21,6 @@ SCORE, PURSE = 4000, 32
 RICH = shape.RICH
 #: So many years before the last, the end plays no part.
 YEARS = 5
-
-
-@lru_cache(maxsize=512)
-def _nearest(distances: Distances, centres: tuple[int, ...]) -> list[int]:
-    """For each post, the moves to the nearest of some centres."""
-    return [min([steps[centre] for centre in centres] + [DISTANCES - 1]) for steps in distances.steps]
 
 
 def _bucket(strength: int, buckets: int) -> int:
@@ -65,10 +57,11 @@ class Inputs:
         self.first = integers(shape.first_inputs(distances, len(powers)))
         homes = [tuple(one for one in distances.centres if terms.native[one] == power) for power in powers]
         #: By side and post: the moves to its home centres; and to its rival's, or among many to others' centres.
-        self.from_home = integers([steps for own in homes for steps in _nearest(distances, own)])
-        self.from_goal = integers(
-            [steps for side in powers for steps in _nearest(distances, self._goals(terms, homes, side))]
-        )
+        self.from_home, self.from_goal = (integers([DISTANCES - 1] * len(powers) * self.posts) for _ in range(2))
+        for side in powers:
+            if terms.master[side] == side:
+                self._measure(self.from_home, side, homes[side])
+                self._measure(self.from_goal, side, self._goals(terms, homes, side))
         last_year = state.rules.settings.last_year
         self.years = YEARS if last_year is None else min(YEARS, last_year - state.phase.year)
         self.role, self.units = integers([0] * len(powers)), integers([0] * ROLES)
@@ -79,6 +72,13 @@ class Inputs:
         if NOBODY not in terms.rivals:
             return homes[terms.rivals[side == terms.rivals[0]]]
         return tuple([centre for centre in terms.index.distances.centres if terms.owner[centre] != side])
+
+    def _measure(self, nearest: MutableSequence[int], side: int, centres: tuple[int, ...]) -> None:
+        played = self.played
+        for centre in centres:
+            for post in range(self.posts):
+                at = side * self.posts + post
+                nearest[at] = min(nearest[at], played.steps[post * played.size + centre])
 
     def read(self, side: int, stage: int, standing: int, prospects: int) -> None:
         """Fill `found` and `amounts` for the position that was last played."""

@@ -4,7 +4,8 @@ from detente.bots.search.evaluator cimport Evaluator
 from detente.bots.search.inputs cimport Amounts, Inputs
 from detente.bots.search.layers cimport Layers
 
-cdef int NOBODY, WIN, WIDTH, HAND_MADE, HEADWAY, CERTAIN
+cdef int NOBODY, WIN, WIDTH, TERMS, CERTAIN
+cdef int HAND_MADE, HEADWAY
 cdef int[::1] _PAYOFFS
 
 cdef int _squashed(int logit) except? -1
@@ -21,13 +22,8 @@ cdef class LearnedEvaluator:
     cpdef int value(self, list orders, int side) except? -1
     cpdef int payoff(self, int side) except? -1
 
+    @cython.locals(lane=int, term=int)
+    cpdef list appraisal(self, int side)
 
-@cython.final
-cdef class Appraisal:
-    cdef Layers layers
-    cdef Amounts amounts
-    cdef int[::1] sums
-    cdef int payoff
-    cdef bint is_over
-
-    cpdef int with_credits(self, int own, int theirs) except? -1
+    @cython.locals(lane=int, term=int, amounts=Amounts)
+    cpdef int with_credits(self, list appraisal, int own, int theirs) except? -1

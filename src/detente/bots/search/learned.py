@@ -7,13 +7,13 @@ from math import tanh
 from detente.bots.search import shape
 from detente.bots.search import terms as scale
 from detente.bots.search.evaluator import Evaluator, integers
-from detente.bots.search.inputs import Amounts, Inputs
+from detente.bots.search.inputs import Inputs
 from detente.bots.search.layers import Layers
 from detente.bots.search.terms import Terms
 from detente.resolver import codes
 from detente.resolver.codes import Prepared
 
-NOBODY, WIN, WIDTH = codes.NOBODY, scale.WIN, shape.WIDTH
+NOBODY, WIN, WIDTH, TERMS = codes.NOBODY, scale.WIN, shape.WIDTH, shape.TERMS
 #: The hundredths of the hand-made evaluation that are added: for its standing and prospects, and for its headway.
 #: They keep a side trying when the network has called the game.
 HAND_MADE, HEADWAY = 15, 50
@@ -49,6 +49,10 @@ class LearnedEvaluator:
         self.played.move(orders)
         self.played.weigh()
 
+    def stand(self, places: list[int]) -> None:
+        self.played.stand(places)
+        self.played.weigh()
+
     def hire(self, power: int, master: int) -> None:
         self.played.hire(power, master)
 
@@ -58,7 +62,7 @@ class LearnedEvaluator:
         standing, outcome = played.standing(side), played.outcome(side)
         self.hand_made, self.inputs.count = standing + outcome, 0
         if played.final or outcome:
-            if played.rival(side) != NOBODY or outcome > 0:
+            if played.rival(side) != NOBODY or outcome:
                 return outcome
             return 2 * WIN * played.held[side] // played.solo - WIN
         prospects = played.prospects(side)
@@ -67,26 +71,44 @@ class LearnedEvaluator:
         self.layers.add_up(self.inputs.found, self.inputs.count, self.sums)
         return _squashed(self.layers.logit(self.stage, self.inputs.amounts.terms, self.sums))
 
-    def appraisal(self, side: int) -> "Appraisal":
-        """The side's `payoff`, to be asked again with other credits."""
-        payoff = self.payoff(side)
-        return Appraisal(self.layers, list(self.sums), list(self.inputs.amounts.terms), payoff, self.inputs.count == 0)
+    def outlook(self, side: int) -> int:
+        """As `payoff`, but between two players it is the mean of how both see it."""
+        rival = self.played.rival(side)
+        return self.payoff(side) if rival == NOBODY else (self.payoff(side) - self.payoff(rival)) // 2
+
+    def worth(self, side: int) -> int:
+        """Its `outlook`, with the share of the hand-made evaluation that `value` has."""
+        self.payoff(side)
+        return self.hand_made * HAND_MADE // 100 + self.outlook(side)
+
+    def danger(self, side: int) -> int:
+        """The hand-made odds, in hundredths, that the side is invaded."""
+        self.played.prospects(side)
+        return self.played.danger[side]
+
+    def appraisal(self, side: int) -> list[int]:
+        """The side's `payoff` before a Spring's moves, and unless the game is over the sums and terms behind it."""
+        found = [self.payoff(side)]
+        if self.inputs.count:
+            for lane in range(WIDTH):
+                found.append(self.sums[lane])
+            for term in range(TERMS):
+                found.append(self.inputs.amounts.terms[term])
+        return found
+
+    def with_credits(self, appraisal: list[int], own: int, theirs: int) -> int:
+        """What that payoff would be with other credits."""
+        if len(appraisal) == 1:
+            return appraisal[0]
+        amounts = self.inputs.amounts
+        for lane in range(WIDTH):
+            self.sums[lane] = appraisal[1 + lane]
+        for term in range(TERMS):
+            amounts.terms[term] = appraisal[1 + WIDTH + term]
+        amounts.set_credits(own, theirs)
+        return _squashed(self.layers.logit(self.stage, amounts.terms, self.sums))
 
     def sample(self) -> tuple[int, list[int], list[int]]:
         """The stage, the inputs and the terms behind the last `payoff`. There are no inputs if the game was over."""
         inputs = self.inputs
         return self.stage, [inputs.found[item] for item in range(inputs.count)], list(inputs.amounts.terms)
-
-
-class Appraisal:
-    """A position before a Spring's moves, with all but the credits summed up."""
-
-    def __init__(self, layers: Layers, sums: list[int], terms: list[int], payoff: int, is_over: bool) -> None:
-        self.layers, self.sums, self.amounts = layers, integers(sums), Amounts(terms)
-        self.payoff, self.is_over = payoff, is_over
-
-    def with_credits(self, own: int, theirs: int) -> int:
-        if self.is_over:
-            return self.payoff
-        self.amounts.set_credits(own, theirs)
-        return _squashed(self.layers.logit(0, self.amounts.terms, self.sums))

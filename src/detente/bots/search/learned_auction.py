@@ -13,7 +13,7 @@ from detente.bots.greedy import plain_bids, purse
 from detente.bots.search import shape
 from detente.bots.search.budget import Budget
 from detente.bots.search.layers import Layers
-from detente.bots.search.learned import Appraisal, LearnedEvaluator
+from detente.bots.search.learned import LearnedEvaluator
 from detente.bots.search.terms import Terms
 from detente.bots.unit_index import UnitIndex
 from detente.plugin import State
@@ -25,19 +25,23 @@ from detente.variants.two_player import for_hire, home, opponent
 HABITS, ANSWERS = 3, 8
 #: For one answer: the changes tried, and the fewest and most samples.
 TRIES, FEWEST_SAMPLES, MOST_SAMPLES = 40, 8, 40
-#: The samples that the chosen offer is checked against.
-LAST_SAMPLES = 150
+#: The offers that the last choice is among, and the samples that they are checked against.
+DRAWS, LAST_SAMPLES = 5, 150
+#: How often the other side is expected to bid by rule of thumb, and how often to keep its total within its reserve.
+HABIT, CAUTION = 0.15, 0.5
 #: What a seat has beyond this is left out of account.
 MOST_CREDITS = 10_000
 RICH = shape.RICH
 
 
 class LearnedAuction:
-    def __init__(self, state: State, seat: str, layers: Layers, dice: Random) -> None:
+    def __init__(self, state: State, seat: str, layers: Layers, dice: Random, *, one_sided: bool = False) -> None:
+        """A network is `one_sided` if it knows only how its own seat fares, as a best response's does."""
+        self.one_sided = one_sided
         self.powers, self.random, seats = list(for_hire(state)), dice.random, (seat, opponent(seat))
         index, centre_values, number = UnitIndex(state), CentreValues(state), state.rules.powers.index
-        self.evaluator = LearnedEvaluator(Terms(index, centre_values), layers, before_moves=True)
-        self.holds, self.mercenaries = index.holds, [number(power) for power in self.powers]
+        self.evaluator = LearnedEvaluator(Terms(index, centre_values, moving=False), layers, before_moves=True)
+        self.places, self.mercenaries = index.place, [number(power) for power in self.powers]
         self.homes, self.purses = (
             [number(home(state, one)) for one in seats],
             [min(purse(state, one), MOST_CREDITS) for one in seats],
@@ -45,7 +49,7 @@ class LearnedAuction:
         #: Duel's points do not keep.
         self.keeps = bool(state.get(CREDITS))
         #: By share-out, whose digits in base 3 say who has each mercenary: how each side sees it.
-        self.appraisals: dict[int, tuple[Appraisal, Appraisal]] = {}
+        self.appraisals: dict[int, tuple[list[int], list[int]]] = {}
         self.known: dict[int, int] = {}
         self.offers = [[list(plain_bids(centre_values, one, dice).values()) for _ in range(HABITS)] for one in seats]
 
@@ -78,20 +82,24 @@ class LearnedAuction:
         key = (share_out * (RICH + 1) + min(mine, RICH)) * (RICH + 1) + min(theirs, RICH)
         if (found := self.known.get(key)) is None:
             own, other = self.appraisals.get(share_out) or self._appraise(share_out)
-            found = self.known[key] = (own.with_credits(mine, theirs) - other.with_credits(theirs, mine)) // 2
+            worth = self.evaluator.with_credits(own, mine, theirs)
+            if not self.one_sided:
+                worth = (worth - self.evaluator.with_credits(other, theirs, mine)) // 2
+            found = self.known[key] = worth
         return found
 
-    def _appraise(self, share_out: int) -> tuple[Appraisal, Appraisal]:
+    def _appraise(self, share_out: int) -> tuple[list[int], list[int]]:
         evaluator, digits = self.evaluator, share_out
         for power in reversed(self.mercenaries):
             evaluator.hire(power, self.homes[digits % 3 - 1] if digits % 3 else NOBODY)
             digits //= 3
-        evaluator.play(self.holds)
+        evaluator.stand(self.places)
         self.appraisals[share_out] = evaluator.appraisal(self.homes[0]), evaluator.appraisal(self.homes[1])
         return self.appraisals[share_out]
 
     def _below(self, limit: int) -> int:
-        return int(self.random() * limit)
+        lot = self.random()
+        return int(lot * limit)
 
     def draw(self, side: int) -> list[int]:
         """From a side's mixed strategy."""
@@ -136,16 +144,27 @@ class LearnedAuction:
                 self.offers[side].append(self._answer(side, self.draw(side), samples, TRIES))
             answers += 1
 
+    def best_answer(self, others: Sequence[list[int]]) -> list[int]:
+        """Side 0's, if its opponent is known to make one of these offers."""
+        answers = [self._answer(0, self.draw(0), others, 5 * TRIES) for _ in range(DRAWS)]
+        return max(answers, key=lambda offer: self._total(0, offer, others))
+
     def worth(self) -> float:
         """What side 0 can expect."""
         return sum([self.payoff(self.draw(0), self.draw(1)) for _ in range(LAST_SAMPLES)]) / LAST_SAMPLES
 
-    def expected(self) -> list[int]:
-        """A draw of what the opponent will bid."""
-        return self.draw(1)
+    def expected(self, side: int = 1) -> list[int]:
+        """A draw of what a side will bid, if it may be one that is not as bold as the equilibrium."""
+        lot = self.random()
+        if lot < HABIT:
+            return self.offers[side][self._below(HABITS)]
+        offer = self.draw(side).copy()
+        while lot < HABIT + CAUTION and sum(offer) > self.purses[side]:
+            item = self._below(len(offer))
+            offer[item] = max(0, offer[item] - 1 - (sum(offer) - self.purses[side]) // (2 * len(offer)))
+        return offer
 
     def choose(self, side: int = 0) -> list[int]:
-        """The better of two draws, since an answer to few samples may have been lucky."""
-        samples = [self.draw(1 - side) for _ in range(LAST_SAMPLES)]
-        one, other = self.draw(side), self.draw(side)
-        return one if self._total(side, one, samples) >= self._total(side, other, samples) else other
+        """The best of a few draws, since an answer to few samples may have been lucky."""
+        samples = [self.expected(1 - side) for _ in range(LAST_SAMPLES)]
+        return max([self.draw(side) for _ in range(DRAWS)], key=lambda offer: self._total(side, offer, samples))

@@ -1,8 +1,19 @@
 """Regret matching (Hart and Mas-Colell), with regrets floored at zero and later rounds weighing more."""
 
-from collections.abc import Sequence
-from operator import mul
 from random import Random
+
+
+def _drawn(weights: list[float], floor: float, lot: float) -> int:
+    least = floor * max(weights) if floor else 0.0
+    total, last = 0.0, 0
+    for weight in weights:
+        total += weight * (weight >= least)
+    total *= lot
+    for item in range(len(weights)):
+        weight = weights[item]
+        if weight >= least and total >= 0:
+            total, last = total - weight, item
+    return last
 
 
 class Regrets:
@@ -20,19 +31,23 @@ class Regrets:
         del self.regrets[candidate], self.average[candidate]
 
     def current(self, dice: Random) -> int:
-        return dice.choices(range(len(self.regrets)), self.regrets)[0]
+        return _drawn(self.regrets, 0.0, dice.random())
 
     def settled(self, dice: Random, floor: float = 0.0) -> int:
         """A draw from the average strategy, leaving out what has less than `floor` of the likeliest's weight."""
-        least = floor * max(self.average)
-        return dice.choices(range(len(self.average)), [weight * (weight >= least) for weight in self.average])[0]
+        return _drawn(self.average, floor, dice.random())
 
-    def learn(self, payoffs: Sequence[float]) -> None:
+    def learn(self, payoffs: list[int] | list[float]) -> None:
         """Take in what each candidate would have earned in one round."""
-        regrets, total = self.regrets, sum(self.regrets)
-        expected = sum(map(mul, regrets, payoffs)) / total
+        regrets, average = self.regrets, self.average
+        total = expected = 0.0
+        for item in range(len(regrets)):
+            regret, payoff = regrets[item], payoffs[item]
+            total, expected = total + regret, expected + regret * payoff
         self.rounds += 1
         # The candidates change as the search goes on, so old rounds are forgotten fast.
-        fading = (self.rounds / (self.rounds + 1)) ** 3
-        self.average = [weight * fading + regret / total for weight, regret in zip(self.average, regrets, strict=True)]
-        self.regrets = [max(1e-9, regret + payoff - expected) for regret, payoff in zip(regrets, payoffs, strict=True)]
+        fading = self.rounds / (self.rounds + 1)
+        for item in range(len(regrets)):
+            regret, payoff, weight = regrets[item], payoffs[item], average[item]
+            average[item] = weight * fading * fading * fading + regret / total
+            regrets[item] = max(1e-9, regret + payoff - expected / total)

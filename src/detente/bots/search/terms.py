@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, chain
 from math import log
 
-from detente.bots.centre_values import FADE, CentreValues, has_rule
+from detente.bots.centre_values import FADE, CentreValues, faded, has_rule
 from detente.bots.distances import Distances
 from detente.bots.unit_index import UnitIndex
 from detente.resolver.codes import NOBODY
@@ -28,6 +28,8 @@ HIRED_LURE = (0.6, 0.1)
 FALLOUT = 600
 #: A power with more centres than this is every other's business.
 ALARM = 11
+#: A prime, so large that two positions or plans do not share a hash, and so small that no product passes 63 bits.
+MODULUS = (1 << 52) - 47
 
 
 def _flat(rows: Sequence[Sequence[int]]) -> list[int]:
@@ -47,7 +49,8 @@ def _geography(distances: Distances) -> tuple[tuple[list[int], ...], MutableSequ
 
 
 class Terms:
-    def __init__(self, index: UnitIndex, centre_values: CentreValues) -> None:
+    def __init__(self, index: UnitIndex, centre_values: CentreValues, *, moving: bool = True) -> None:
+        """Where the units are not `moving`, nothing draws them."""
         self.index, self.centre_values = index, centre_values
         state, distances = centre_values.state, index.distances
         rules, phase = state.rules, state.phase
@@ -56,6 +59,8 @@ class Terms:
         #: A post's moves and the centres among them; a province's seas; a sea's centres.
         self.links, self.steps = _geography(distances)
         self.fall = phase.season != "S"
+        #: Whether the centres have yet to change hands. In winter they have.
+        self.captures = self.fall and phase.letter != "A"
         #: Whether nothing counts after this move but the centres.
         self.final = self.fall and (phase.year == rules.settings.last_year or has_rule(state, SevenBySeven))
         self.strikes = not self.fall and has_rule(state, Strikes)
@@ -76,6 +81,9 @@ class Terms:
         self.invasion, self.duel = centre_values.invasion and not suspended, has_rule(state, DuelVictory)
         self.solo = state.map.centres_to_win if self.duel or has_rule(state, Solo) else 0
         credits = {state.home_power(seat): reserve for seat, reserve in state.get(CREDITS).items()}
+        if phase.letter == "A":
+            # A winter is valued as the end of its Fall, to which the year's income has yet to be added.
+            credits = {power: max(0, reserve - len(state.centres(power))) for power, reserve in credits.items()}
         self.credits = [min(credits.get(power, max(credits.values(), default=0)), 10**6) for power in rules.powers]
         self.weights = [self._weight(side, power, homes_) for side in number.values() for power in number.values()]
 
@@ -83,7 +91,7 @@ class Terms:
         self.upkeep = [rules.unit_kinds[unit.kind].upkeep for unit in index.units]
         #: For each unit and place, what being there is worth beside staying where it is.
         self.lure = [0] * (len(index.units) * distances.afloat)
-        for power in centre_values.master:
+        for power in centre_values.master if moving else ():
             self._lure(power)
 
     def _weight(self, side: int, power: int, homes: Sequence[int]) -> int:
@@ -108,19 +116,16 @@ class Terms:
         index, distances, units = self.index, self.index.distances, self.index.of([power])
         scale = LURE * (1.0 if self.centre_values.master[power] == power else HIRED_LURE[self.fall])
         worths = self.centre_values.worths(power)
-        cover = {centre: sum([FADE[distances.steps[index.post[unit]][centre]] for unit in units]) for centre in worths}
-        for unit in units:
-            own = distances.steps[index.post[unit]]
+        rows = [distances.steps[index.post[unit]] for unit in units]
+        cover = {centre: sum([FADE[row[centre]] for row in rows]) for centre in worths}
+        for unit, own in zip(units, rows, strict=True):
             # Centres that the power's other units have in hand draw less.
-            draws = [(centre, worth / (1 + cover[centre] - FADE[own[centre]])) for centre, worth in worths.items()]
+            draws = {centre: worth / (1 + cover[centre] - FADE[own[centre]]) for centre, worth in worths.items()}
             places = [
                 index.place[unit],
                 *distances.moves[index.post[unit]],
                 *index.crossings(unit, range(len(index.at))),
             ]
-            pulls = []
-            for place in places:
-                steps = distances.steps[place + index.shift[unit]]
-                pulls.append(log(0.002 + sum([draw * FADE[steps[centre]] for centre, draw in draws])))
+            pulls = [log(0.002 + faded(draws, distances.steps[place + index.shift[unit]])) for place in places]
             for place, pull in zip(places, pulls, strict=True):
                 self.lure[unit * distances.afloat + place] = round(scale * (pull - pulls[0])) - self._fallout(place)

@@ -14,7 +14,11 @@ from detente.bots.search import shape
 from detente.bots.search.shape import STAGES, TERMS, WIDTH, Term
 from detente.bots.training.samples import Samples
 
-BATCH, RATE, DECAY = 512, 0.004, 2.5
+BATCH, RATE = 512, 0.004
+#: The weights' decay is 1 for so many positions, and less for more. It is never above the most.
+USUAL_POSITIONS, MOST_DECAY = 180_000, 2.5
+#: How much stronger it is towards weights that were trained.
+FROM_START = 3
 #: The terms are met in every position, so they need no decay, and can bear steps that are this much longer.
 HASTE = 8
 #: The inputs of a row are filled up to a multiple of this, so that JAX seldom compiles again.
@@ -80,17 +84,26 @@ _ADAM = optax.scale_by_adam(eps=1e-6)
 
 @jax.jit
 def _step(
-    weights: Weights, moments: Any, batch: tuple[Any, ...], wanted: Any, rate: Any, decay: Any
+    weights: Weights, moments: Any, batch: tuple[Any, ...], wanted: Any, rate: Any, decay: Any, first: Any
 ) -> tuple[Weights, Any]:
     changes, moments = _ADAM.update(jax.grad(_loss)(weights, batch, wanted), moments)
-    rows = (changes.rows + decay * weights.rows).at[: STAGES * TERMS].set(HASTE * changes.rows[: STAGES * TERMS])
+    rows = (
+        (changes.rows + decay * (weights.rows - first)).at[: STAGES * TERMS].set(HASTE * changes.rows[: STAGES * TERMS])
+    )
     return Weights(weights.outputs - rate * changes.outputs, weights.rows - rate * rows), moments
 
 
-def fit(weights: Weights, samples: Samples, wanted: NDArray[np.float32], rows: NDArray[np.int64]) -> Weights:
-    """AdamW over these rows in turn, at a rate that falls to nothing."""
+def fit(
+    weights: Weights, samples: Samples, wanted: NDArray[np.float32], rows: NDArray[np.int64], start: Weights | None
+) -> Weights:
+    """AdamW over these rows in turn, at a rate that falls to nothing.
+
+    Weights decay towards those that the run started from, if any, so that a few games do not undo what many taught.
+    """
     moments, steps = _ADAM.init(weights), -(-len(rows) // BATCH)
+    decay = min(MOST_DECAY, USUAL_POSITIONS / len(wanted)) * (FROM_START if start else 1)
+    first = jnp.asarray(start.rows) if start else 0.0
     for done, (chosen, batch) in enumerate(_batches(samples, rows)):
         rate = RATE * min((done + 1) / 20, 1 - done / steps)
-        weights, moments = _step(weights, moments, batch, wanted[chosen], rate, DECAY)
+        weights, moments = _step(weights, moments, batch, wanted[chosen], rate, decay, first)
     return Weights(np.asarray(weights.outputs), np.asarray(weights.rows))

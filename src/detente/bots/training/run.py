@@ -11,15 +11,21 @@ import numpy as np
 
 from detente.base import storage
 from detente.bots.arena import runners
-from detente.bots.search import network
+from detente.bots.search import network, response
 from detente.bots.search.network import Network
-from detente.bots.training import fitting, self_play
+from detente.bots.training import fitting
+from detente.bots.training.response_play import ResponsePlay
 from detente.bots.training.samples import Samples, joined, targets
+from detente.bots.training.self_play import SelfPlay, Task
 from detente.game import create
 from detente.plugin import Map, RuleSet, SetupError, series
 
-#: The generations whose games are learned from, and how often their rows are gone through.
-WINDOW, EPOCHS = 20, 2
+#: The games that a worker plays at a time.
+PORTION = 5
+#: The generations whose games are learned from.
+WINDOW = 20
+#: How often their rows are gone through: at least, and at most where they are too few to make enough steps.
+EPOCHS, MOST_EPOCHS, ENOUGH_ROWS = 2, 6, 150_000
 
 
 class Training(NamedTuple):
@@ -33,6 +39,8 @@ class Training(NamedTuple):
     seed: int
     #: The weights to go on from.
     start: Network | None = None
+    #: Whether it is a best response to `search` that is trained. It starts from that bot's weights, if from no others.
+    responds: bool = False
 
     def rules(self) -> RuleSet:
         if self.variant not in network.VARIANTS:
@@ -44,10 +52,16 @@ class Training(NamedTuple):
             raise SetupError(f"The weights to start from are not for {self.variant} on this map.")
         return rules
 
+    def checked(self) -> "Training":
+        if not self.responds:
+            return self
+        found = response.opponents_network(self.rules())
+        return self._replace(start=self.start or found)
+
     def command(self, generations: int) -> str:
         words = f"detente train FOLDER --variant {self.variant} --generations {generations} --games {self.games}"
         words += f" --iterations {self.iterations} --seed {self.seed}"
-        words += f" --map {self.map.name}" * (self.map.name != "standard")
+        words += f" --map {self.map.name}" * (self.map.name != "standard") + " --response" * self.responds
         return f"{self.start.command}; {words} --start WEIGHTS" if self.start else words
 
 
@@ -91,6 +105,11 @@ def _load_samples(path: Path) -> Samples:
         raise SetupError(f"Cannot read {path}. Delete that generation and the later ones to play them again.") from None
 
 
+def _play(task: Task, portion: int) -> tuple[int, Samples]:
+    kind, numbers = ResponsePlay if task.responds else SelfPlay, range(task.games)[portion * PORTION :][:PORTION]
+    return portion, joined([one for number in numbers for one in kind(task, f"{task.seed} {number}").play()])
+
+
 def play_generation(
     training: Training, folder: Path, generation: int, jobs: int, scheduler: str | None
 ) -> Iterator[int]:
@@ -98,12 +117,12 @@ def play_generation(
     if (path := _samples_file(folder, generation)).exists():
         return
     player, seed = network.load(weights_file(folder, generation - 1)), f"training {training.seed} {generation}"
-    play = partial(self_play.play, self_play.Task(player, training.map, training.iterations, seed, training.games))
+    play = partial(_play, Task(player, training.map, training.iterations, seed, training.games, training.responds))
     portions: dict[int, Samples] = {}
-    with closing(runners.spread(play, range(-(-training.games // self_play.PORTION)), jobs, scheduler)) as playing:
+    with closing(runners.spread(play, range(-(-training.games // PORTION)), jobs, scheduler)) as playing:
         for portion, samples in playing:
             portions[portion] = samples
-            yield min(training.games, len(portions) * self_play.PORTION)
+            yield min(training.games, len(portions) * PORTION)
     with storage.writing(path) as file:
         np.savez_compressed(file, **joined([portions[portion] for portion in sorted(portions)])._asdict())
 
@@ -115,8 +134,10 @@ def fit_generation(training: Training, folder: Path, generation: int) -> Progres
     opinions = fitting.opinions(weights, samples)
     wanted = targets(samples, opinions)
     random = np.random.default_rng([training.seed, generation])
-    rows = np.concatenate([random.permutation(len(wanted)) for _ in range(EPOCHS)])
-    fitted = fitting.to_integers(fitting.fit(weights, samples, wanted, rows))
+    epochs = min(MOST_EPOCHS, max(EPOCHS, ENOUGH_ROWS // len(wanted)))
+    rows = np.concatenate([random.permutation(len(wanted)) for _ in range(epochs)])
+    start = fitting.from_integers(training.start.weights) if training.start else None
+    fitted = fitting.to_integers(fitting.fit(weights, samples, wanted, rows, start))
     after = before._replace(command=training.command(generation), weights=fitted)
     storage.write(weights_file(folder, generation), after.to_bytes())
     missed = np.mean((wanted[-fresh:] - opinions[-fresh:]) ** 2) / max(float(np.var(wanted[-fresh:])), 1e-9)

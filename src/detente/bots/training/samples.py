@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 #: How much a target leans on how the game went on, and not on the network's opinion of the next position.
-TRUST = 0.7
+TRUST = 0.8
 
 
 class Samples(NamedTuple):

@@ -1,28 +1,29 @@
 """Games of the search against itself.
 
 One search serves all the seats, and each draws its plan from the equilibrium. So in Duel a year's first moves are
-made knowing the bids, unlike in a real game. Retreats and winters go by rule of thumb, as they do for `search`.
+made knowing the bids, unlike in a real game.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from detente.bots.greedy import GreedyBot
+from detente.bots.centre_values import CentreValues
 from detente.bots.player import with_control
 from detente.bots.search import shape
 from detente.bots.search.budget import Budget
 from detente.bots.search.equilibrium import Search, World
 from detente.bots.search.learned import LearnedEvaluator
 from detente.bots.search.learned_auction import LearnedAuction
+from detente.bots.search.learned_upkeep import LearnedUpkeep
 from detente.bots.search.network import Network
 from detente.bots.search.terms import WIN
-from detente.bots.training.samples import Samples, joined
+from detente.bots.training.samples import Samples
 from detente.game import Game, create
 from detente.plugin import Map, State
-from detente.resolver.codes import Prepared
 from detente.variants.two_player import PLAYERS, for_hire, winning
 
 #: The years that a game may last: of two players, and of more.
@@ -33,8 +34,6 @@ EXPLORING = 0.1
 DECIDED, BROKEN_OFF = 0.95 * WIN, 0.8
 #: The draws of every side's plan from which the worth of a movement is estimated.
 DRAWS = 24
-#: The games that a worker plays at a time.
-PORTION = 5
 
 
 class Task(NamedTuple):
@@ -43,6 +42,8 @@ class Task(NamedTuple):
     iterations: int
     seed: str
     games: int
+    #: Whether the network plays `search`, as a best response, and not itself.
+    responds: bool = False
 
 
 class Trail:
@@ -70,12 +71,7 @@ class Trail:
         return Samples(stages, inputs, terms, np.array(self.luck, np.float32), payoffs)
 
 
-def play(task: Task, portion: int) -> tuple[int, Samples]:
-    numbers = range(task.games)[portion * PORTION : (portion + 1) * PORTION]
-    return portion, joined([one for number in numbers for one in SelfPlay(task, f"{task.seed} {number}").play()])
-
-
-def _state(game: Game) -> State:
+def state_of(game: Game) -> State:
     return game.master_view().known.state
 
 
@@ -83,9 +79,9 @@ class SelfPlay:
     def __init__(self, task: Task, seed: str) -> None:
         self.dice, self.layers, self.iterations = Random(seed), task.network.layers(), task.iterations
         variant = task.network.variant
-        self.is_for_two = variant != "standard"
+        self.is_for_two = variant != "standard" or len(task.map.powers) == 2
         options: dict[str, object] = {"last_year": task.map.first_year + YEARS[not self.is_for_two] - 1}
-        if self.is_for_two:
+        if variant != "standard":
             options["home_powers"] = self.dice.sample(sorted(task.map.powers), 2)
         self.game = create(variant, map=task.map, options=options, seed=self.dice.getrandbits(63))
         self.trails = {seat: Trail() for seat in self.game.seats}
@@ -94,9 +90,9 @@ class SelfPlay:
         self.may_break_off = self.is_for_two and self.dice.random() < BROKEN_OFF
 
     def play(self) -> list[Samples]:
-        game, plain = self.game, GreedyBot(seed=self.dice.getrandbits(63))
+        game = self.game
         while not (result := game.result):
-            state = _state(game)
+            state = state_of(game)
             if state.phase.letter == "B":
                 self._bid(state)
             elif state.phase.letter == "M":
@@ -104,16 +100,16 @@ class SelfPlay:
                 if payoffs := self._move(with_control(state, self._bid(state)) if is_bidding else state):
                     return [trail.samples(one / WIN) for trail, one in zip(self.trails.values(), payoffs, strict=True)]
             else:
-                for seat in game.missing():
-                    game.submit(seat, plain.decide(game.views(seat)))
+                self._keep_up(state)
             game.resolve()
         return [trail.samples(self._payoff(seat, result.winners)) for seat, trail in self.trails.items()]
 
     def _payoff(self, seat: str, winners: Sequence[str]) -> float:
         if self.is_for_two:
             return 0 if len(winners) != 1 else 1 if seat in winners else -1
-        state = _state(self.game)
-        return min(1, 2 * len(state.centres(seat)) / state.map.centres_to_win - 1)
+        state = state_of(self.game)
+        shares = {one: len(state.centres(one)) / state.map.centres_to_win for one in self.trails}
+        return (1 if seat in winners else -1) if max(shares.values()) >= 1 else 2 * shares[seat] - 1
 
     def _bid(self, state: State) -> Mapping[str, Sequence[str]]:
         """Returns the mercenaries for which each seat bid more."""
@@ -138,32 +134,45 @@ class SelfPlay:
         seats = [seat for seat, powers in state.control.items() if world.index.of(powers)]
         if not seats:
             return ()
-        sides = PLAYERS if self.is_for_two else seats
-        homes = {seat: state.rules.powers.index(state.control[seat][0]) for seat in sides}
+        homes = self._homes(state, seats)
         if self.expected is not None:
             before = LearnedEvaluator(world.terms, self.layers, before_moves=True)
-            self._note(before, world.index.holds, homes, [self.expected, -self.expected])
+            before.stand(world.index.place)
+            self._note(before, homes, [self.expected, -self.expected])
             self.expected = None
         search, evaluator = Search(seats[0], [world], self.dice), world.evaluator
         assert isinstance(evaluator, LearnedEvaluator)
         search.solve_for_all(Budget(0, self.iterations))
-        expected = np.mean([self._payoffs(evaluator, search.draw_for_all(), homes) for _ in range(DRAWS)], axis=0)
+        expected = np.zeros(len(homes))
+        for _ in range(DRAWS):
+            evaluator.play(search.draw_for_all())
+            expected += [evaluator.outlook(power) / DRAWS for power in homes.values()]
         if self.may_break_off and expected.max() >= DECIDED:
             return list(expected)
-        self._note(evaluator, orders := search.draw_for_all(), homes, expected.tolist())
+        evaluator.play(orders := search.draw_for_all())
+        self._note(evaluator, homes, expected.tolist())
         for seat in seats:
             self.game.submit(seat, world.index.lines((one, orders[one]) for one in world.index.of(state.control[seat])))
         return ()
 
-    def _payoffs(self, evaluator: LearnedEvaluator, orders: list[Prepared], homes: Mapping[str, int]) -> list[float]:
-        evaluator.play(orders)
-        found: list[float] = [evaluator.payoff(power) for power in homes.values()]
-        return [(found[0] - found[1]) / 2, (found[1] - found[0]) / 2] if self.is_for_two else found
+    def _keep_up(self, state: State) -> None:
+        upkeep = LearnedUpkeep(CentreValues(state), self.layers)
+        chosen = {seat: upkeep.choose(seat) for seat in self.game.missing()}
+        for seat, own in chosen.items():
+            self.game.submit(seat, upkeep.lines(seat, own))
+        if state.phase.letter == "A" and chosen:
+            ordered = [power for seat in chosen for power in upkeep.powers(seat)]
+            upkeep.stand([*chain(*chosen.values()), *(one for one in upkeep.usual if one.origin not in ordered)])
+            self._note(upkeep.evaluator, self._homes(state, list(chosen)), None)
 
-    def _note(
-        self, evaluator: LearnedEvaluator, orders: list[Prepared], homes: Mapping[str, int], expected: Sequence[float]
-    ) -> None:
-        payoffs = self._payoffs(evaluator, orders, homes)
-        for (seat, power), payoff, hope in zip(homes.items(), payoffs, expected, strict=True):
+    def _homes(self, state: State, seats: Sequence[str]) -> dict[str, int]:
+        """The home powers of those whose view of a position is noted."""
+        noted = self.trails if self.is_for_two else seats
+        return {seat: state.rules.powers.index(state.control[seat][0]) for seat in noted}
+
+    def _note(self, evaluator: LearnedEvaluator, homes: Mapping[str, int], expected: Sequence[float] | None) -> None:
+        """Take down the position that was last weighed. Nothing was `expected` where there was no draw."""
+        for number, (seat, power) in enumerate(homes.items()):
+            luck = evaluator.outlook(power) - expected[number] if expected else 0
             evaluator.payoff(power)
-            self.trails[seat].add(evaluator.sample(), payoff - hope)
+            self.trails[seat].add(evaluator.sample(), luck)
