@@ -43,6 +43,15 @@ def test_the_hand_made_evaluation_serves_elsewhere():
         SearchBot(weights=weights_for("intimate")).decide(detente.create().views("FRANCE"))
 
 
+@pytest.mark.parametrize("kind", ["weights", "response"])
+def test_the_arena_refuses_weights_for_another_variant_before_it_plays(kind):
+    file = next(one for one in PACKAGED if one.stem == "intimate")
+    done = run("arena", "--variant", "duel", "--bots", f"{kind}={file},greedy")
+    assert done.status == 1
+    assert len(done.err.splitlines()) == 1
+    assert "intimate" in done.err
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [

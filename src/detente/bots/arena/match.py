@@ -15,6 +15,7 @@ from detente.base.wording import one_line
 from detente.bots.arena import entrants
 from detente.bots.arena.outside_bot import OutsideBot
 from detente.bots.base import Bot
+from detente.bots.search import SearchBot
 from detente.plugin import Map, SetupError, count
 
 #: The years after which a game is decided on centres, unless the match sets `last_year`.
@@ -61,7 +62,7 @@ class Match(NamedTuple):
         if len(self.bots) > len(game.seats):
             raise SetupError(f"{game.variant} has {count(len(game.seats), 'seat')}, too few for {len(self.bots)} bots.")
         for name in self.bots:
-            if isinstance(bot := self.bot(name), OutsideBot):
+            if isinstance(bot := self.bot(name), OutsideBot | SearchBot):
                 bot.require_playable(game.public_view().known.state)
         if game.result:
             raise SetupError("The game is already over in that position.")

@@ -55,6 +55,9 @@ class SearchBot(WholeBot):
             raise SetupError(f"The weights are for {self.weights.variant} on the map that they were trained on.")
         return self.weights.layers()
 
+    def require_playable(self, state: State) -> None:
+        self.layers(state)
+
     def keep_up(self, turn: Situation, draft: Draft, centre_values: CentreValues) -> None:
         if layers := self.layers(turn.state):
             upkeep, seat = LearnedUpkeep(centre_values, layers), turn.view.seat

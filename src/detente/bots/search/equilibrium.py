@@ -31,7 +31,6 @@ MOST_PLANS = 12
 SAMPLES, TRIES = 6, 7
 #: A change is dropped once it has lost this much: in the first third of the samples, and in the rest.
 FIRST_BAR, SECOND_BAR = -250, -60
-AT_ONCE, RIVAL_TRIES = 2, 1.0
 #: Rounds of regret matching in an iteration.
 ROUNDS = 5
 #: The share of the budget that goes to perfecting the chosen plan, and the samples for that.
@@ -193,7 +192,7 @@ class Search:
 
     def solve(self, budget: Budget) -> None:
         # With many rivals they take turns, so that the seat's own plans keep half of the effort.
-        at_once = max(1, min(len(self.rivals), AT_ONCE))
+        at_once = max(1, min(len(self.rivals), 2))
         for iteration in count():
             if not budget.allows(iteration):
                 return
@@ -222,9 +221,7 @@ class Search:
         for side in sides:
             scenarios = [self.scenario(side, settled=True) for _ in range(SAMPLES)]
             start = side.plans[side.regrets.current(self.dice)]
-            side.adopt(
-                self.improve(side, start, scenarios, int(side.tries * (1 if side is self.own else RIVAL_TRIES)), budget)
-            )
+            side.adopt(self.improve(side, start, scenarios, side.tries, budget))
         for _ in range(ROUNDS):
             for side in sides:
                 scenario = self.scenario(side, settled=False)

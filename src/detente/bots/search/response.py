@@ -29,6 +29,10 @@ def opponents_network(rules: RuleSet) -> network.Network:
 
 
 class ResponseBot(SearchBot):
+    def require_playable(self, state: State) -> None:
+        opponents_network(state.rules)
+        super().require_playable(state)
+
     def command(self, turn: Situation, *, bidding: bool, moving: bool) -> Decision:
         return self.respond(turn.state, turn.view.seat, turn.dice, bidding=bidding)
 
