@@ -1,20 +1,21 @@
 """A bot against `search` of an earlier commit, at equal time.
 
-    python -m benchmarks.bots BASELINE [--variant V] [--bot B] [--games N] [--seconds S] [--seed N]
+    python -m benchmarks.bots BASELINE [--variant V] [--bot B] [--games N] [--seconds S] [--seed N] [--results FILE]
 
 BASELINE is a checkout in which scripts/install has run. Its bot plays in a process of its own, with its own judge, and
-the two judges must agree. Seats and home powers are dealt as in the arena.
+the two judges must agree. Seats and home powers are dealt, and results are kept, as in the arena.
 """
 
 import argparse
 import json
 import subprocess
 import time
+from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from detente.bots.arena import runners, summary
+from detente.bots.arena import ledger, runners, summary
 from detente.bots.arena.match import Match, Played, Seat, begin, seating
 
 RELEASED = "released"
@@ -60,12 +61,19 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=420)
     parser.add_argument("--seconds", type=float, default=0.2)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--results", type=Path, help="keeps the games, so that a match can be resumed or extended")
     parser.add_argument("--jobs", type=int, default=runners.cores())
     args, started = parser.parse_args(), time.monotonic()
     options = {"last_year": 1910 if args.variant == "standard" else 1915}
     match = Match(args.variant, [args.bot, RELEASED], options, args.seconds, None, args.seed)
-    games = runners.spread(partial(play, args.baseline.resolve(), match), range(args.games), args.jobs, None)
-    print(summary.as_text(summary.summarise(match, sorted(games, key=lambda game: game.number))))
+    with ledger.opened(args.results, match) if args.results else nullcontext() as kept:
+        games = dict(kept.games) if kept else {}
+        due = [number for number in range(args.games) if number not in games]
+        for game in runners.spread(partial(play, args.baseline.resolve(), match), due, args.jobs, None):
+            games[game.number] = game
+            if kept:
+                kept.add(game)
+    print(summary.as_text(summary.summarise(match, [games[number] for number in range(args.games)])))
     print(f"\n{time.monotonic() - started:.0f} s")
 
 

@@ -18,6 +18,7 @@ cdef class Side:
     cdef readonly object worlds, index, power, contested, habit
     cdef readonly list team, habits, plans
     cdef readonly int tries
+    cdef public bint uses_network
     cdef readonly Reviser reviser
     cdef readonly Regrets regrets
 

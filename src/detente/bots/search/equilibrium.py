@@ -47,7 +47,8 @@ class World:
     def __init__(self, state: State, index: UnitIndex | None = None, layers: Layers | None = None) -> None:
         self.state, self.index, self.centre_values = state, index or UnitIndex(state), CentreValues(state)
         self.terms = Terms(self.index, self.centre_values)
-        self.evaluator = LearnedEvaluator(self.terms, layers) if layers else Evaluator(self.terms)
+        self.hand_made = Evaluator(self.terms)
+        self.evaluator = LearnedEvaluator(self.terms, layers) if layers else self.hand_made
         #: For each side, where each order of its plan goes in the table, if the unit obeys it here.
         self.slots: dict[Side, list[tuple[int, int]]] = {}
 
@@ -90,6 +91,8 @@ class Side:
         self.habits = [self.reviser.mend(list(tactician.plan(dice).values())) for _ in range(HABITS)]
         self.plans = [list(plan) for plan in dict.fromkeys(map(tuple, self.habits))]
         self.regrets, self.habit = Regrets(len(self.plans)), HABIT
+        #: Whether it is taken to go by the world's network, if there is one.
+        self.uses_network = True
 
     def _slots(self, world: World, seat: str) -> list[tuple[int, int]]:
         slots: dict[int, int] = {}
@@ -143,13 +146,16 @@ class Search:
             for other in control:
                 if other != seat and other not in state.resigned and known[0].index.of(control[other]):
                     side = Side(other, known, control[other], dice)
+                    # One opponent may as well be perfect. Six are not, and it pays to expect plainer play of them.
+                    side.uses_network = len(control) == 2
                     if side.team and (len(control) == 2 or not all(map(near.isdisjoint, side.reviser.reach))):
                         self.rivals.append(side)
 
     def scenario(self, side: Side, *, settled: bool, world: World | None = None) -> Scenario:
         dice = self.dice
         world = world or side.worlds[int(dice.random() * len(side.worlds))]
-        scenario = Scenario(world.evaluator, world.index.holds.copy(), world.slots[side])
+        evaluator = world.evaluator if side.uses_network else world.hand_made
+        scenario = Scenario(evaluator, world.index.holds.copy(), world.slots[side])
         for other, slots in world.slots.items():
             if other is side:
                 continue
@@ -294,7 +300,7 @@ class Search:
         known.fill_in(plan, world.slots[own])
         reply = rival.best(rival.plans, [known])
         rival.value(self.improve(rival, reply, [known], 3 * rival.tries, budget), known)
-        refutation = Scenario(known.evaluator, known.orders, world.slots[own])
+        refutation = Scenario(world.evaluator, known.orders, world.slots[own])
         turned = own.value(plan, refutation) <= max(-WIN, median(own.values(plan, scenarios)) - WIN / 2)
         return refutation if turned else None
 

@@ -16,7 +16,7 @@ from detente.resolver.codes import Prepared
 NOBODY, WIN, WIDTH, TERMS = codes.NOBODY, scale.WIN, shape.WIDTH, shape.TERMS
 #: The hundredths of the hand-made evaluation that are added: for its standing and prospects, and for its headway.
 #: They keep a side trying when the network has called the game.
-HAND_MADE, HEADWAY = 15, 50
+HAND_MADE, HEADWAY = 30, 50
 #: A logit beyond this is as good as certain.
 CERTAIN = 6 << shape.OUTPUT_BITS
 _PAYOFFS = integers([round(WIN * tanh(logit / (2 << shape.OUTPUT_BITS))) for logit in range(CERTAIN + 1)])

@@ -13,7 +13,7 @@ from detente.plugin import Build, Unit, Units
 from detente.resolver.codes import NOBODY
 
 #: What a change must gain. So the rule of thumb stands in a game that the network has called.
-LEAST_GAIN = WIN // 200
+LEAST_GAIN = WIN // 50
 #: The most that changes may add to the odds of an invasion. The network misjudges races that it has seldom met.
 MOST_RISK = 25
 
@@ -65,7 +65,7 @@ class LearnedUpkeep:
     def choose(self, seat: str) -> list[Candidate]:
         """Of the powers that the seat orders, if the others go by rule of thumb."""
         state, powers = self.state, self.powers(seat)
-        own = [one for one in self.usual if one.unit.power in powers]
+        own = self.usual_for(seat)
         others = [one for one in self.usual if one not in own]
 
         home = state.rules.powers.index(state.control[seat][0])
@@ -82,6 +82,10 @@ class LearnedUpkeep:
                 break
             own = best
         return own
+
+    def usual_for(self, seat: str) -> list[Candidate]:
+        powers = self.powers(seat)
+        return [one for one in self.usual if one.unit.power in powers]
 
     def powers(self, seat: str) -> Sequence[str]:
         return self.state.rules.commands(self.state, seat, self.state.phase.letter)

@@ -32,6 +32,9 @@ YEARS = (15, 10)
 EXPLORING = 0.1
 #: Most games of two are broken off once a seat can expect this much, as the rest would teach little.
 DECIDED, BROKEN_OFF = 0.95 * WIN, 0.8
+#: Among more than two, the share of the seats that the network plays. The hand-made score plays the rest: a network
+#: that meets only itself soon stops gaining against others.
+LEARNERS = 0.4
 #: The draws of every side's plan from which the worth of a movement is estimated.
 DRAWS = 24
 
@@ -84,7 +87,9 @@ class SelfPlay:
         if variant != "standard":
             options["home_powers"] = self.dice.sample(sorted(task.map.powers), 2)
         self.game = create(variant, map=task.map, options=options, seed=self.dice.getrandbits(63))
-        self.trails = {seat: Trail() for seat in self.game.seats}
+        seats = self.game.seats
+        learners = seats if self.is_for_two else self.dice.sample(seats, max(1, round(LEARNERS * len(seats))))
+        self.trails = {seat: Trail() for seat in learners}
         #: What the first seat could expect from the year's bids.
         self.expected: float | None = None
         self.may_break_off = self.is_for_two and self.dice.random() < BROKEN_OFF
@@ -108,7 +113,7 @@ class SelfPlay:
         if self.is_for_two:
             return 0 if len(winners) != 1 else 1 if seat in winners else -1
         state = state_of(self.game)
-        shares = {one: len(state.centres(one)) / state.map.centres_to_win for one in self.trails}
+        shares = {one: len(state.centres(one)) / state.map.centres_to_win for one in self.game.seats}
         return (1 if seat in winners else -1) if max(shares.values()) >= 1 else 2 * shares[seat] - 1
 
     def _bid(self, state: State) -> Mapping[str, Sequence[str]]:
@@ -142,6 +147,8 @@ class SelfPlay:
             self.expected = None
         search, evaluator = Search(seats[0], [world], self.dice), world.evaluator
         assert isinstance(evaluator, LearnedEvaluator)
+        for side in world.slots:
+            side.uses_network = side.power in homes.values()
         search.solve_for_all(Budget(0, self.iterations))
         expected = np.zeros(len(homes))
         for _ in range(DRAWS):
@@ -157,7 +164,8 @@ class SelfPlay:
 
     def _keep_up(self, state: State) -> None:
         upkeep = LearnedUpkeep(CentreValues(state), self.layers)
-        chosen = {seat: upkeep.choose(seat) for seat in self.game.missing()}
+        missing = self.game.missing()
+        chosen = {seat: upkeep.choose(seat) if seat in self.trails else upkeep.usual_for(seat) for seat in missing}
         for seat, own in chosen.items():
             self.game.submit(seat, upkeep.lines(seat, own))
         if state.phase.letter == "A" and chosen:
@@ -167,7 +175,7 @@ class SelfPlay:
 
     def _homes(self, state: State, seats: Sequence[str]) -> dict[str, int]:
         """The home powers of those whose view of a position is noted."""
-        noted = self.trails if self.is_for_two else seats
+        noted = [seat for seat in self.trails if self.is_for_two or seat in seats]
         return {seat: state.rules.powers.index(state.control[seat][0]) for seat in noted}
 
     def _note(self, evaluator: LearnedEvaluator, homes: Mapping[str, int], expected: Sequence[float] | None) -> None:
