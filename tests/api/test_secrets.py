@@ -15,6 +15,7 @@ from fastapi.routing import iter_route_contexts
 
 from detente.engine.judging import dice
 from detente.host import games, pictures, players
+from detente.host.reviews import PATIENCE_SECONDS
 from detente.web.app import create_app
 from tests.api.helpers import User, client_for, full_game
 from tests.host.helpers import make_host
@@ -194,7 +195,9 @@ def test_the_seat_with_the_secrets_can(tmp_path, variant):
 def test_two_warm_processes_answer_as_one_that_keeps_nothing(tmp_path):
     with ExitStack() as stack:
         servers = [stack.enter_context(Server(tmp_path, cache_megabytes=size)) for size in (80, 80, 0)]
-        *warm, cold = [stack.enter_context(httpx.Client(base_url=one.url, trust_env=False)) for one in servers]
+        # A review may take longer than a client waits by default.
+        clients = [httpx.Client(base_url=one.url, trust_env=False, timeout=PATIENCE_SECONDS) for one in servers]
+        *warm, cold = map(stack.enter_context, clients)
         game, users = full_game(warm[0], variant="blind", anonymous=True, spectators=True)
         turkey, master, heir = users["TURKEY"], users["AUSTRIA"], User(warm[1], "Heir")
         app = create_app(stack.enter_context(closing(make_host(tmp_path / "routes.db"))), background=False)
