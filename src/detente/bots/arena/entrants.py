@@ -11,6 +11,7 @@ from pathlib import Path
 from detente.base.wording import quoted
 from detente.bots import catalogue
 from detente.bots.base import Bot
+from detente.bots.search import SearchBot, network, response
 from detente.plugin import SetupError
 
 #: A name, a class or an instance, which brings its own budget.
@@ -64,8 +65,6 @@ def create(bot: Contender, seconds: float, iterations: int | None, seed: int | N
 
 
 def _with_weights(name: str, seconds: float, iterations: int | None, seed: int | None) -> Bot:
-    from detente.bots.search import SearchBot, network, response
-
     file, kind = name.partition("=")[2], response.ResponseBot if name.startswith(RESPONSE) else SearchBot
     weights = False if file == "none" else network.load(Path(file))
     return kind(seconds=seconds, iterations=iterations, seed=seed, weights=weights)

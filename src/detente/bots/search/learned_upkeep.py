@@ -1,6 +1,7 @@
 """Retreats, builds and removals by a value network, which is asked about one change to the rule of thumb at a time."""
 
 from collections.abc import Collection, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from detente.bots import upkeep
@@ -64,11 +65,9 @@ class LearnedUpkeep:
 
     def choose(self, seat: str) -> list[Candidate]:
         """Of the powers that the seat orders, if the others go by rule of thumb."""
-        state, powers = self.state, self.powers(seat)
-        own = self.usual_for(seat)
+        powers, own = self.powers(seat), self.usual_for(seat)
         others = [one for one in self.usual if one not in own]
-
-        home = state.rules.powers.index(state.control[seat][0])
+        home = self.state.rules.powers.index(self.state.control[seat][0])
         self.stand(self.usual)
         most_danger = self.evaluator.danger(home) + MOST_RISK
 
@@ -76,11 +75,12 @@ class LearnedUpkeep:
             self.stand(chosen + others)
             return self.evaluator.danger(home) <= most_danger, self.evaluator.worth(home)
 
-        while changes := list(self._changes(own, powers)):
-            best = max(changes, key=value)
-            if value(best) < (True, value(own)[1] + LEAST_GAIN):
+        _, worth = value(own)
+        while tried := [(value(change), change) for change in self._changes(own, powers)]:
+            (is_safe, better), change = max(tried, key=itemgetter(0))
+            if not is_safe or better < worth + LEAST_GAIN:
                 break
-            own = best
+            own, worth = change, better
         return own
 
     def usual_for(self, seat: str) -> list[Candidate]:
