@@ -2,9 +2,12 @@
 
 import os
 import shutil
+import threading
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
 from tests.services import Server, unavailable
@@ -23,6 +26,41 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 PATIENCE_MS = 45_000
 
 
+class Chromium:
+    """Now and then it never answers a call to close, for which Playwright has no time limit. Then it is killed."""
+
+    def __init__(self, playwright, path):
+        self._launch = lambda: playwright.chromium.launch(executable_path=path, args=QUIET)
+        self._start()
+
+    def _start(self):
+        self._browser = self._launch()
+        processes = self._browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+        [self.process] = [psutil.Process(one["id"]) for one in processes if one["type"] == "browser"]
+
+    def new_context(self, **options):
+        if not self._browser.is_connected():
+            self._start()
+        return self._browser.new_context(**options)
+
+    def _kill(self):
+        for process in [self.process, *self.process.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+    def close(self, context=None, seconds=20):
+        """The context, or else the browser."""
+        from playwright.sync_api import Error
+
+        timer = threading.Timer(seconds, self._kill)
+        timer.start()
+        try:
+            with suppress(Error):
+                (context or self._browser).close()
+        finally:
+            timer.cancel()
+
+
 @pytest.fixture(scope="module")
 def browser():
     """Not for the whole session, since Playwright's event loop would get in the way of tests that run their own."""
@@ -33,7 +71,7 @@ def browser():
 
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        chromium = Chromium(playwright, path)
         yield chromium
         chromium.close()
 
@@ -89,7 +127,7 @@ def visitors(browser, server):
     yield made
     faults = list(made.faults)
     for context in made.contexts:
-        context.close()
+        browser.close(context)
     assert not faults, "\n".join(faults)
 
 
