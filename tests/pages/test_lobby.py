@@ -79,7 +79,7 @@ def test_entrants_talk_and_the_host_sets_the_pace_and_removes_one(visitors):
     audit(bruno, "lobby-removed")
     # The game has no spectators, so its start would close it to them.
     for page in (bruno, stranger):
-        page.close()
+        page.goto("about:blank")
 
     ann.get_by_label("Or a bot").select_option("random")
     ann.get_by_role("button", name="Fill up with bots").click()

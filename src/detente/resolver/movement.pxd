@@ -12,9 +12,13 @@ cdef class Resolver:
     cdef int size, count, attack, resistance, cause, opponent
     cdef int[::1] touches, first_in, first_move, first_support, first_convoy, next_in, next_order
     cdef int[::1] power, province, action, source, target, goal, force, guard, visited, state, agenda, in_paradox
+    cdef int[::1] places
 
-    @cython.locals(places=list, order=tuple, unit=int, beaten=int)
+    @cython.locals(unit=int)
     cpdef list resolve(self, orders)
+
+    @cython.locals(order=tuple, unit=int, beaten=int)
+    cpdef int resolve_into(self, list orders, int[::1] places) except -2
 
     @cython.locals(unit=int)
     cdef int clear(self) except -2 nogil
@@ -22,6 +26,7 @@ cdef class Resolver:
     cdef int add(self, int power, int at, int deed, int source, int to, int goal, int force, int guard) except -2 nogil
     cdef int settle(self) except -2 nogil
     cdef bint has_moved(self, int unit) except -2 nogil
+    cpdef bint is_attacked(self, int province) except -2
     cdef bint contests(self, int unit) except -2 nogil
 
     @cython.locals(unit=int, waiting=int)

@@ -52,18 +52,20 @@ class Resolver:
         self.force, self.guard, self.visited = _integers(MAX_UNITS), _integers(MAX_UNITS), _integers(MAX_UNITS)
         self.state, self.agenda = _integers(2 * MAX_UNITS), _integers(2 * MAX_UNITS)
         self.count = self.attack = self.resistance = self.cause = self.opponent = 0
-        self.in_paradox = _integers(MAX_UNITS)
+        self.in_paradox, self.places = _integers(MAX_UNITS), _integers(MAX_UNITS)
 
     def resolve(self, orders: Sequence[Prepared]) -> list[int]:
         """Each unit's place after the movement, or NOBODY if it is dislodged. The orders must be legal."""
+        self.resolve_into(orders if isinstance(orders, list) else list(orders), self.places)
+        return [self.places[unit] for unit in range(self.count)]
+
+    def resolve_into(self, orders: list[Prepared], places: MutableSequence[int]) -> None:
         if len(orders) > MAX_UNITS:
             raise ValueError(f"more than {MAX_UNITS} units")
         self.clear()
-        places = []
         for order in orders:
-            power, at, place, deed, source, to, goal, force, guard = order
-            places.append(place)
-            self.add(power, at, deed, source, to, goal, force, guard)
+            places[self.count] = order[2]
+            self.add(order[0], order[1], order[3], order[4], order[5], order[6], order[7], order[8])
         self.settle()
         for unit in range(self.count):
             if self.has_moved(unit):
@@ -73,7 +75,6 @@ class Resolver:
                     if not self.has_moved(beaten):
                         places[beaten] = NOBODY
                     beaten = self.next_in[beaten]
-        return places
 
     # Compiled code can take the same steps without the interpreter's lock.
 
@@ -108,6 +109,9 @@ class Resolver:
 
     def has_moved(self, unit: int) -> bool:
         return self.action[unit] >= MOVE and self.state[unit] == YES
+
+    def is_attacked(self, province: int) -> bool:
+        return self.first_move[province] != NOBODY
 
     def contests(self, unit: int) -> bool:
         """Whether its failed move bars retreats to its target (6.H.6)."""

@@ -11,6 +11,7 @@ from detente.bots.search.auction import Auction, Offer, appraise
 from detente.bots.search.bribery import Briber
 from detente.bots.search.budget import Budget
 from detente.bots.search.equilibrium import Search, World
+from detente.bots.search.forecast import Forecast
 from detente.bots.search.layers import Layers
 from detente.bots.search.learned_auction import LearnedAuction
 from detente.bots.search.learned_upkeep import LearnedUpkeep
@@ -31,7 +32,7 @@ PLANNING = 0.8
 
 
 class SearchBot(WholeBot):
-    """Plays a regret-matching equilibrium over sampled plans for every side."""
+    """Plays a regret-matching equilibrium over sampled plans, or among many its best answer to a forecast."""
 
     has_air_force = True
 
@@ -75,7 +76,9 @@ class SearchBot(WholeBot):
             return Decision({}, briber.index, {unit: briber.plan[unit] for unit in search.own.team}, bribes)
         if not bidding:
             guesses = [turn.memory.imagine(dice) for _ in range(WORLDS - 1) if turn.view.visible is not None]
-            search = Search(seat, [World(guess, None, layers) for guess in (state, *guesses)], dice)
+            worlds = [World(guess, None, layers) for guess in (state, *guesses)]
+            forecasts = layers is not None and len(state.control) > 2
+            search = Forecast(seat, worlds[0], dice) if forecasts else Search(seat, worlds, dice)
             return Decision({}, search.own.index, search.choose(budget))
         auction: Auction | LearnedAuction
         if layers:

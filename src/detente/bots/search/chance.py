@@ -26,8 +26,6 @@ def before_bids(state: State, seat: str, layers: Layers, budget: Budget, dice: R
 
 def before_moves(state: State, seat: str, layers: Layers | None, budget: Budget, dice: Random) -> float:
     search = Search(seat, [world := World(state, None, layers)], dice)
-    for side in world.slots:
-        side.uses_network = True
     search.solve_for_all(budget)
     return fmean(_after(world, search.draw_for_all(), seat) for _ in range(DRAWS))
 

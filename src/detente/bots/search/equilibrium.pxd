@@ -1,5 +1,7 @@
 cimport cython
 
+from detente.bots.search.evaluator cimport Evaluator
+from detente.bots.search.learned cimport LearnedEvaluator
 from detente.bots.search.regret cimport Regrets
 from detente.bots.search.revision cimport Reviser
 
@@ -15,18 +17,19 @@ cdef class Scenario:
 
 @cython.final
 cdef class Side:
-    cdef readonly object worlds, index, power, contested, habit
+    cdef readonly object worlds, index, contested, habit
     cdef readonly list team, habits, plans
-    cdef readonly int tries
+    cdef readonly int power, tries
     cdef public bint uses_network
     cdef readonly Reviser reviser
     cdef readonly Regrets regrets
 
-    cpdef value(self, list plan, Scenario scenario)
+    @cython.locals(hand_made=Evaluator, learned=LearnedEvaluator)
+    cpdef int value(self, list plan, Scenario scenario) except? -1
 
 
 cdef class Search:
-    cdef readonly object dice
+    cdef readonly object dice, ground
     cdef readonly Side own
     cdef readonly list rivals
 

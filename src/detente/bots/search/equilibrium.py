@@ -6,6 +6,7 @@ the others now play, and regret matching then shares its play among its plans an
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import count
 from random import Random
 from statistics import median
@@ -47,10 +48,18 @@ class World:
     def __init__(self, state: State, index: UnitIndex | None = None, layers: Layers | None = None) -> None:
         self.state, self.index, self.centre_values = state, index or UnitIndex(state), CentreValues(state)
         self.terms = Terms(self.index, self.centre_values)
-        self.hand_made = Evaluator(self.terms)
-        self.evaluator = LearnedEvaluator(self.terms, layers) if layers else self.hand_made
+        self.evaluator = LearnedEvaluator(self.terms, layers) if layers else Evaluator(self.terms)
         #: For each side, where each order of its plan goes in the table, if the unit obeys it here.
         self.slots: dict[Side, list[tuple[int, int]]] = {}
+
+    @cached_property
+    def hand_made(self) -> Evaluator:
+        return self.evaluator if isinstance(self.evaluator, Evaluator) else Evaluator(self.terms)
+
+    def scenario(self, side: "Side") -> "Scenario":
+        """One in which all units hold, until their orders are filled in."""
+        evaluator = self.evaluator if side.uses_network else self.hand_made
+        return Scenario(evaluator, self.index.holds.copy(), self.slots[side])
 
 
 class Scenario:
@@ -105,7 +114,12 @@ class Side:
 
     def value(self, plan: Plan, scenario: Scenario) -> int:
         scenario.fill_in(plan, scenario.slots)
-        return scenario.evaluator.value(scenario.orders, self.power)
+        # Compiled code calls a known class directly.
+        if isinstance(scenario.evaluator, Evaluator):
+            hand_made = scenario.evaluator
+            return hand_made.value(scenario.orders, self.power)
+        learned = scenario.evaluator
+        return learned.value(scenario.orders, self.power)
 
     def values(self, plan: Plan, scenarios: Sequence[Scenario]) -> list[int]:
         return [self.value(plan, scenario) for scenario in scenarios]
@@ -139,23 +153,21 @@ class Search:
         self.own = own = Side(seat, worlds, control[seat], dice)
         #: The other sides that could meet the seat's units. The rest play by habit.
         self.rivals: list[Side] = []
-        near = {province for reach in own.reviser.reach for province in reach} | {hold[1] for hold in own.reviser.holds}
+        #: The seat's centres, and where its units are and could go.
+        self.ground = near = {hold[1] for hold in own.reviser.holds}.union(*own.reviser.reach)
         near.update(own.index.distances.number[centre] for centre in state.centres(control[seat][0]))
         shared = all(world.index is own.index for world in worlds)
         for known in [worlds] if shared else [[world] for world in worlds]:
             for other in control:
                 if other != seat and other not in state.resigned and known[0].index.of(control[other]):
                     side = Side(other, known, control[other], dice)
-                    # One opponent may as well be perfect. Six are not, and it pays to expect plainer play of them.
-                    side.uses_network = len(control) == 2
                     if side.team and (len(control) == 2 or not all(map(near.isdisjoint, side.reviser.reach))):
                         self.rivals.append(side)
 
     def scenario(self, side: Side, *, settled: bool, world: World | None = None) -> Scenario:
         dice = self.dice
         world = world or side.worlds[int(dice.random() * len(side.worlds))]
-        evaluator = world.evaluator if side.uses_network else world.hand_made
-        scenario = Scenario(evaluator, world.index.holds.copy(), world.slots[side])
+        scenario = world.scenario(side)
         for other, slots in world.slots.items():
             if other is side:
                 continue
@@ -215,12 +227,10 @@ class Search:
     def draw_for_all(self) -> list[Prepared]:
         """An order for each unit of the first world, from every side's average strategy."""
         world = self.own.worlds[0]
-        orders = world.index.holds.copy()
+        scenario = world.scenario(self.own)
         for side, slots in world.slots.items():
-            plan = side.plans[side.regrets.settled(self.dice, 0.3)]
-            for position, slot in slots:
-                orders[slot] = plan[position]
-        return orders
+            scenario.fill_in(side.plans[side.regrets.settled(self.dice, 0.3)], slots)
+        return scenario.orders
 
     def iterate(self, sides: Sequence[Side], budget: Budget) -> None:
         sides = [side for side in sides if side.team]
@@ -242,15 +252,19 @@ class Search:
         return sum(own.value(plan, self.scenario(own, settled=True)) for plan in plans) / POLISH_SAMPLES
 
     def choose(self, budget: Budget) -> dict[int, Prepared]:
-        """The seat's orders, by their units' numbers in `own.table`: its best against samples of the equilibrium."""
+        """The seat's orders, by their units' numbers in `own.index`: its best against samples of the equilibrium."""
         own = self.own
         if not own.team:
             return {}
         self.solve(budget.part(1 - POLISH))
         scenarios = [self.scenario(own, settled=True) for _ in range(POLISH_SAMPLES)]
-        plan = own.best(own.plans, scenarios)
+        return self.polish(own.best(own.plans, scenarios), scenarios, budget, 0.55)
+
+    def polish(self, plan: Plan, scenarios: list[Scenario], budget: Budget, share: float) -> dict[int, Prepared]:
+        """Improve the seat's plan for a share of the budget, and keep the rest for mending it if it can be refuted."""
+        own = self.own
         tries = own.tries * min(budget.iterations or 8, 8)
-        plan = self.improve(own, plan, scenarios, tries, budget.part(0.55))
+        plan = self.improve(own, plan, scenarios, tries, budget.part(share))
         refutations: list[Scenario] = []
         for _ in range(REFUTATIONS):
             if not (refutation := self._refute(plan, scenarios, budget.part(0.3))):

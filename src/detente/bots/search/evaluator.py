@@ -10,6 +10,8 @@ after a Fall each power is a team by itself.
 
 from array import array
 from collections.abc import MutableSequence, Sequence
+from functools import lru_cache
+from random import Random
 
 from detente.bots.search import terms as scale
 from detente.bots.search.terms import Terms
@@ -18,7 +20,7 @@ from detente.resolver.codes import Prepared
 
 COMPILED = not __file__.endswith(".py")
 
-MOVE, NOBODY = codes.MOVE, codes.NOBODY
+NOBODY = codes.NOBODY
 #: In place of a team: more than one.
 SEVERAL = -2
 CENTRE, WIN = scale.CENTRE, scale.WIN
@@ -28,7 +30,7 @@ LOST_UNIT, BLOCKED_BUILD = 450, 300
 HOMELESS = 5000
 #: How much next year's prospects count after a Fall.
 HORIZON = 45
-MODULUS, MOST_KNOWN = scale.MODULUS, 100_000
+MOST_KNOWN = 100_000
 
 
 def integers(values: Sequence[int]) -> MutableSequence[int]:
@@ -36,10 +38,17 @@ def integers(values: Sequence[int]) -> MutableSequence[int]:
     return array("i", values or [0]) if COMPILED else list(values)
 
 
+@lru_cache(maxsize=64)
+def _marks(count: int) -> Sequence[int]:
+    """Random numbers whose sums tell positions apart (Zobrist), so small that no key passes 63 bits."""
+    dice = Random(0)
+    return array("q", [dice.getrandbits(46) for _ in range(count + 1)])
+
+
 class Evaluator:
     def __init__(self, terms: Terms) -> None:
         index, distances = terms.index, terms.index.distances
-        self.resolve = terms.resolver.resolve
+        self.resolver = terms.resolver
         self.size, self.afloat, self.count = distances.size, distances.afloat, len(index.units)
         self.powers, self.fall, self.captures, self.final = len(terms.master), terms.fall, terms.captures, terms.final
         self.province, self.centres = integers(distances.province), integers(distances.centres)
@@ -54,21 +63,25 @@ class Evaluator:
         self.one, self.other = terms.rivals
         self.invasion, self.duel, self.solo, self.sited = terms.invasion, terms.duel, terms.solo, terms.sited
 
-        self.place, self.first_goal = integers([0] * self.count), integers([0] * (self.count + 1))
+        self.place, self.first_goal = array("i", [0] * max(1, self.count)), integers([0] * (self.count + 1))
         self.goals = integers([0] * (self.count * self.centre_count))
         self.occupant, self.holder = integers([0] * self.size), integers([0] * self.size)
         self.seen, self.queue = integers([0] * self.size), integers([0] * (self.size + 1))
         self.wanted, self.menaced = integers([0] * self.size), integers([0] * self.size)
         self.strength, self.movers = integers([0] * self.size * self.powers), integers([0] * self.size * self.powers)
         self.takers = integers([0] * self.size * self.powers)
+        #: Where those three may be other than zero.
+        self.touched, self.touches = integers([0] * (self.count * (self.centre_count + 1))), 0
         self.score, self.held = integers([0] * self.powers), integers([0] * self.powers)
         self.spare, self.lost = integers([0] * self.powers), integers([0] * self.powers)
         #: By power: what its units gained by drawing near their work, and the odds that it is invaded.
         self.progress, self.danger = integers([0] * self.powers), integers([0] * self.powers)
-        self.stamp = 0
+        #: Whether the units were moved and not stood, so that those which are missing were destroyed.
+        self.has_moved, self.stamp = False, 0
+        self.marks = _marks(self.count * (self.afloat + 1))
         self.known: dict[int, int] = {}
 
-    def value(self, orders: Sequence[Prepared], side: int) -> int:
+    def value(self, orders: list[Prepared], side: int) -> int:
         """The worth to home power `side` of what these orders, one for each of the table's units, lead to."""
         key = self.move(orders) * self.powers + side
         if (found := self.known.get(key)) is None:
@@ -77,22 +90,24 @@ class Evaluator:
             self.remember(key, found)
         return found
 
-    def move(self, orders: Sequence[Prepared]) -> int:
+    def move(self, orders: list[Prepared]) -> int:
         """Returns a hash of where the units end. Many plans lead to the same, so values are `known` by that."""
-        self._put(self.resolve(orders))
+        self.resolver.resolve_into(orders, self.place)
+        self.has_moved = True
+        self._occupy()
         key = 0
         for unit in range(self.count):
-            if self.place[unit] == NOBODY:
-                self._retreat(unit, orders)
-                self.lost[self.power[unit]] += self.place[unit] == NOBODY
-            key = (key * 1021 + self.place[unit] + 2) % MODULUS
-        self._count_units()
+            if self.place[unit] == NOBODY and self.master[self.power[unit]] != NOBODY:
+                self._retreat(unit)
+            key += self.marks[unit * (self.afloat + 1) + 1 + self.place[unit]]
         return key
 
     def stand(self, places: list[int]) -> None:
         """In place of `move`: each unit is put in its place, or with NOBODY left out."""
-        self._put(places)
-        self._count_units()
+        for unit in range(self.count):
+            self.place[unit] = places[unit]
+        self.has_moved = False
+        self._occupy()
 
     def remember(self, key: int, value: int) -> None:
         if len(self.known) >= MOST_KNOWN:
@@ -101,6 +116,7 @@ class Evaluator:
 
     def weigh(self) -> None:
         """After `move`. The other methods speak of the position that was last weighed."""
+        self._count_units()
         self._count_centres()
         if not self.final:
             self._find_goals()
@@ -128,42 +144,34 @@ class Evaluator:
 
     # The position after the moves
 
-    def _put(self, places: list[int]) -> None:
+    def _occupy(self) -> None:
         for province in range(self.size):
             self.occupant[province] = NOBODY
-        for power in range(self.powers):
-            self.score[power] = self.held[power] = self.spare[power] = self.lost[power] = self.progress[power] = 0
         for unit in range(self.count):
-            self.place[unit] = place = places[unit]
-            if place != NOBODY:
+            if (place := self.place[unit]) != NOBODY:
                 self.occupant[self.province[place]] = unit
 
     def _count_units(self) -> None:
+        for power in range(self.powers):
+            self.score[power] = self.held[power] = self.spare[power] = self.lost[power] = self.progress[power] = 0
         for unit in range(self.count):
             power, place = self.power[unit], self.place[unit]
             if place != NOBODY:
                 self.spare[power] -= self.upkeep[unit]
                 if self.master[power] != NOBODY and not self.final:
                     self.progress[self.master[power]] += self.lure[unit * self.afloat + place]
+            else:
+                self.lost[power] += self.has_moved
 
-    def _retreat(self, unit: int, orders: Sequence[Prepared]) -> None:
+    def _retreat(self, unit: int) -> None:
         """To the best place that is neither held, fought over nor the attacker's."""
-        self.stamp += 1
-        for other in range(self.count):
-            order = orders[other]
-            if order[3] >= MOVE:
-                province = order[5]
-                self.seen[province] = self.stamp
         attacker = self.occupant[self.province[self.origin[unit]]]
-        if attacker != NOBODY:
-            self.seen[self.province[self.origin[attacker]]] = self.stamp
+        barred = NOBODY if attacker == NOBODY else self.province[self.origin[attacker]]
         power, post, best = self.power[unit], self.origin[unit] + self.shift[unit], -CENTRE
-        if self.master[power] == NOBODY:
-            return
         for link in range(self.moves[post], self.moves[post + 1]):
             place = self.moves[link]
             province = self.province[place]
-            if self.occupant[province] == NOBODY and self.seen[province] != self.stamp:
+            if self.occupant[province] == NOBODY and province != barred and not self.resolver.is_attacked(province):
                 worth = self.lure[unit * self.afloat + place]
                 if self.owner[province] == self.master[power]:
                     worth -= 2 * CENTRE * (self.fall and power != self.master[power])
@@ -211,10 +219,11 @@ class Evaluator:
     def _find_goals(self) -> None:
         """List the centres that each unit could enter, by its team's convoys too, and mark those that are wanted."""
         for item in range(self.centre_count):
-            centre = self.centres[item]
-            self.wanted[centre] = NOBODY
-            for at in range(centre * self.powers, (centre + 1) * self.powers):
-                self.strength[at] = self.movers[at] = self.takers[at] = 0
+            self.wanted[self.centres[item]] = NOBODY
+        for item in range(self.touches):
+            at = self.touched[item]
+            self.strength[at] = self.movers[at] = self.takers[at] = 0
+        self.touches = 0
         found = 0
         for unit in range(self.count):
             self.first_goal[unit] = first = found
@@ -271,7 +280,8 @@ class Evaluator:
                 continue
             power, here = self.power[unit], self.province[self.place[unit]]
             team, calls = self.team[power], 0
-            self.strength[here * self.powers + team] += self.force[unit] * 100 * (self.owner[here] >= NOBODY)
+            if self.owner[here] >= NOBODY:
+                self._bring(here * self.powers + team, self.force[unit] * 100, 0, 0)
             for item in range(self.first_goal[unit], self.first_goal[unit + 1]):
                 calls += self._is_live(self.goals[item], team)
             share = 300 // (2 + max(1, calls))
@@ -282,9 +292,14 @@ class Evaluator:
                 share, mobility = share * 3 // 4, share // 3
             for item in range(self.first_goal[unit], self.first_goal[unit + 1]):
                 at = self.goals[item] * self.powers + team
-                self.strength[at] += self.force[unit] * share
-                self.movers[at] += mobility
-                self.takers[at] += mobility * (power == team)
+                self._bring(at, self.force[unit] * share, mobility, mobility * (power == team))
+
+    def _bring(self, at: int, strength: int, movers: int, takers: int) -> None:
+        self.touched[self.touches] = at
+        self.touches += 1
+        self.strength[at] += strength
+        self.movers[at] += movers
+        self.takers[at] += takers
 
     def _contest(self, centre: int) -> None:
         """Share a centre among those who may own it after the next Fall."""
@@ -295,8 +310,8 @@ class Evaluator:
         defence = 0 if keeper == NOBODY else self.strength[row + keepers]
         if self.fall and holder != NOBODY and self.spare[holder] > 0 and self._is_site(centre, holder):
             defence += 80
-        kept = 100
-        for team in range(self.powers):
+        kept, wanted = 100, self.wanted[centre]
+        for team in range(max(0, wanted), self.powers if wanted == SEVERAL else wanted + 1):
             if team == keepers or not self.movers[row + team]:
                 continue
             attack, against = self.strength[row + team], defence
@@ -309,18 +324,20 @@ class Evaluator:
                 odds = min(70, max(3, min(15 + (attack - against) * 45 // 100, (attack - 90) * 7 // 10)))
             self.score[team] += worth * odds * min(100, self.takers[row + team]) // 10000
             kept -= odds * min(100, self.movers[row + team]) // 100
-        worth = worth * max(10, kept) // 100
-        if keeper == NOBODY:
-            return
+        if keeper != NOBODY:
+            self._keep(centre, keeper, worth * max(10, kept) // 100)
+
+    def _keep(self, centre: int, keeper: int, worth: int) -> None:
+        """What the others do not take of a centre goes to its occupant, or else to its holder."""
+        holder, keepers = self.holder[centre], self.team[keeper]
         if keeper == keepers:
             self.score[keeper] += worth if keeper == holder else worth * 9 // 10
         elif holder == keepers:
             # A mercenary on its master's centre has yet to step off.
             self.score[holder] += worth * 8 // 10
         else:
-            self.score[keepers] += (
-                worth * (80 if unit == NOBODY else 65) * min(100, self.takers[row + keepers]) // 10000
-            )
+            odds = 80 if self.occupant[centre] == NOBODY else 65
+            self.score[keepers] += worth * odds * min(100, self.takers[centre * self.powers + keepers]) // 10000
 
     # Winning and losing
 

@@ -12,10 +12,10 @@ cdef int _bucket(int strength, int buckets) except -2
 cdef class Amounts:
     cdef int[::1] terms
 
-    cdef void set_scores(self, int standing, int prospects, int own)
-    cdef void set_dangers(self, int own, int theirs)
-    cdef void set_centres(self, int own, int theirs)
-    cdef void set_credits(self, int own, int theirs)
+    cdef int set_scores(self, int standing, int prospects, int own) except -2
+    cdef int set_dangers(self, int own, int theirs) except -2
+    cdef int set_centres(self, int own, int theirs) except -2
+    cdef int set_credits(self, int own, int theirs) except -2
 
 
 @cython.final
@@ -26,10 +26,10 @@ cdef class Inputs:
     cdef int[::1] first, from_home, from_goal, role, units, found
 
     @cython.locals(centre=int, post=int, at=int)
-    cdef void _measure(self, int[::1] nearest, int side, tuple centres)
+    cdef int _measure(self, int[::1] nearest, int side, tuple centres) except -2
 
     @cython.locals(power=int, role=int, unit=int, item=int, own=int, theirs=int, income=int)
-    cdef void read(self, int side, int stage, int standing, int prospects)
+    cdef int read(self, int side, int stage, int standing, int prospects) except -2
 
     cdef int _add(self, int table, int number) except -2
     cdef int _holding(self, int power) except -2

@@ -1,7 +1,6 @@
 # cython: infer_types=True, wraparound=False, initializedcheck=False
 """What a movement's outcome is worth by a value network, on the scale of the hand-made evaluation."""
 
-from collections.abc import Sequence
 from math import tanh
 
 from detente.bots.search import shape
@@ -34,7 +33,7 @@ class LearnedEvaluator:
         self.inputs, self.stage = Inputs(terms, self.played), 0 if before_moves else 1 + terms.fall
         self.sums, self.hand_made = integers([0] * 2 * WIDTH), 0
 
-    def value(self, orders: Sequence[Prepared], side: int) -> int:
+    def value(self, orders: list[Prepared], side: int) -> int:
         """As `Evaluator.value`."""
         played = self.played
         key = played.move(orders) * played.powers + side
@@ -45,7 +44,7 @@ class LearnedEvaluator:
             played.remember(key, found)
         return found
 
-    def play(self, orders: Sequence[Prepared]) -> None:
+    def play(self, orders: list[Prepared]) -> None:
         self.played.move(orders)
         self.played.weigh()
 

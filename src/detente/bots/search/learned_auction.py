@@ -94,7 +94,8 @@ class LearnedAuction:
             evaluator.hire(power, self.homes[digits % 3 - 1] if digits % 3 else NOBODY)
             digits //= 3
         evaluator.stand(self.places)
-        self.appraisals[share_out] = evaluator.appraisal(self.homes[0]), evaluator.appraisal(self.homes[1])
+        other = [] if self.one_sided else evaluator.appraisal(self.homes[1])
+        self.appraisals[share_out] = evaluator.appraisal(self.homes[0]), other
         return self.appraisals[share_out]
 
     def _below(self, limit: int) -> int:

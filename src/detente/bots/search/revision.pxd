@@ -7,6 +7,7 @@ cdef long long MODULUS
 @cython.final
 cdef class Reviser:
     cdef readonly list holds, reach, moves
+    cdef public list focus
     cdef list team, standing, around, crossings, plan
     cdef dict fleets, known_supports
     cdef object index, random

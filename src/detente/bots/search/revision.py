@@ -41,6 +41,8 @@ class Reviser:
                 move = index.move(unit, landing, by_convoy=True)
                 self.fleets[move] = [local[fleet] for fleet in fleets]
                 self.crossings[position].append(move)
+        #: The units that a revision may begin with.
+        self.focus = list(range(self.count))
         self.known_supports: dict[int, Prepared] = {}
         #: The plan in hand, the parts of its orders, and the units that this revision has dealt with.
         self.plan: Plan = []
@@ -50,7 +52,7 @@ class Reviser:
     def revise(self, plan: Plan) -> Plan:
         """A plan in which one unit does something else, and those around it fall in."""
         self._take_up(plan.copy())
-        unit, lot = self._below(self.count), self.random()
+        unit, lot = self.focus[self._below(len(self.focus))], self.random()
         self.busy[unit] = True
         if lot < 0.68:
             self._march(unit, NOBODY)
