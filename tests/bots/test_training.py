@@ -11,7 +11,10 @@ import detente
 from detente.bots.search import network
 from detente.bots.search.equilibrium import World
 from detente.bots.search.terms import WIN
+from detente.bots.training import games, self_play
+from detente.bots.training.response_play import ResponsePlay
 from detente.bots.training.samples import Samples, targets
+from detente.bots.training.self_play import SelfPlay
 from tests.bots.helpers import play_out
 from tests.cli.helpers import detente as run
 from tests.helpers import FRANCE_GERMANY
@@ -39,6 +42,21 @@ def test_a_target_is_what_came_next_less_the_luck():
     luck, payoffs = np.array([0.1, 0.5, -0.25], np.float32), np.array([np.nan, 1, -1], np.float32)
     found = targets(Samples(None, None, None, luck, payoffs), np.array([0.9, 0.0, 0.9], np.float32), trust=0.8)
     assert found == pytest.approx([0.8 * 0.5 + 0.2 * 0.0 - 0.1, 0.5, -0.75])
+
+
+@pytest.mark.parametrize(
+    ("variant", "kind"), [("intimate", SelfPlay), ("standard", SelfPlay), ("intimate", ResponsePlay)]
+)
+def test_the_batch_simulator_gives_the_games_that_the_judge_would(monkeypatch, variant, kind):
+    rules = detente.create(variant).master_view().known.state.rules
+    task = self_play.Task(network.packaged(rules), rules.map, iterations=1, seed="", games=1)
+    monkeypatch.setattr(self_play, "BROKEN_OFF", 0)
+    simulated = kind(task, "1")
+    assert isinstance(simulated.game, games.SimulatedGame)
+    monkeypatch.setattr(self_play, "going_on", games.JudgedGame)
+    found = simulated.play()
+    np.testing.assert_equal(found, kind(task, "1").play())
+    assert len(found[0].stages) > 3
 
 
 @pytest.mark.slow

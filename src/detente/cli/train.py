@@ -36,8 +36,8 @@ def train(
 
     The same command resumes a run that was interrupted, and with more --generations extends it.
     """
-    if not all(find_spec(module) for module in ("jax", "optax")):
-        raise SetupError(f"Training needs JAX and Optax: {how_to_install('training')}.")
+    if not all(find_spec(module) for module in ("jax", "optax", "pettingzoo")):
+        raise SetupError(f"Training needs JAX, Optax and the batch simulator's packages: {how_to_install('training')}.")
     from detente.bots.training import run
 
     board = create(map=chosen_map(map)).map

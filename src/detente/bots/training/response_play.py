@@ -11,7 +11,7 @@ from detente.bots.search.learned import LearnedEvaluator
 from detente.bots.search.learned_auction import LearnedAuction
 from detente.bots.search.learned_upkeep import LearnedUpkeep
 from detente.bots.search.response import OFFERS, ResponseBot, opponents_network
-from detente.bots.training.self_play import DECIDED, SelfPlay, Task, Trail, state_of
+from detente.bots.training.self_play import DECIDED, SelfPlay, Task, Trail
 from detente.plugin import State
 from detente.variants.two_player import PLAYERS, winning
 
@@ -22,7 +22,7 @@ class ResponsePlay(SelfPlay):
     def __init__(self, task: Task, seed: str) -> None:
         super().__init__(task, seed)
         self.bot, self.trails = ResponseBot(iterations=task.iterations, weights=task.network), {OWN: Trail()}
-        self.theirs: Layers = opponents_network(state_of(self.game).rules).layers()
+        self.theirs: Layers = opponents_network(self.game.state.rules).layers()
         #: How much better than it could expect the seat did in the year's bids, until that is noted.
         self.luck: float | None = None
 

@@ -21,8 +21,9 @@ from detente.bots.search.learned_auction import LearnedAuction
 from detente.bots.search.learned_upkeep import LearnedUpkeep
 from detente.bots.search.network import Network
 from detente.bots.search.terms import WIN
+from detente.bots.training.games import going_on
 from detente.bots.training.samples import Samples
-from detente.game import Game, create
+from detente.game import create
 from detente.plugin import Map, State
 from detente.variants.two_player import PLAYERS, for_hire, winning
 
@@ -74,10 +75,6 @@ class Trail:
         return Samples(stages, inputs, terms, np.array(self.luck, np.float32), payoffs)
 
 
-def state_of(game: Game) -> State:
-    return game.master_view().known.state
-
-
 class SelfPlay:
     def __init__(self, task: Task, seed: str) -> None:
         self.dice, self.layers, self.iterations = Random(seed), task.network.layers(), task.iterations
@@ -86,8 +83,8 @@ class SelfPlay:
         options: dict[str, object] = {"last_year": task.map.first_year + YEARS[not self.is_for_two] - 1}
         if variant != "standard":
             options["home_powers"] = self.dice.sample(sorted(task.map.powers), 2)
-        self.game = create(variant, map=task.map, options=options, seed=self.dice.getrandbits(63))
-        seats = self.game.seats
+        self.game = going_on(create(variant, map=task.map, options=options, seed=self.dice.getrandbits(63)))
+        seats = self.game.state.rules.seats
         learners = seats if self.is_for_two else self.dice.sample(seats, max(1, round(LEARNERS * len(seats))))
         self.trails = {seat: Trail() for seat in learners}
         #: What the first seat could expect from the year's bids.
@@ -96,24 +93,24 @@ class SelfPlay:
 
     def play(self) -> list[Samples]:
         game = self.game
-        while not (result := game.result):
-            state = state_of(game)
+        while not game.is_over:
+            state = game.state
             if state.phase.letter == "B":
                 self._bid(state)
             elif state.phase.letter == "M":
-                is_bidding = game.variant == "duel" and state.phase.season == "S" and for_hire(state)
+                is_bidding = state.rules.name == "duel" and state.phase.season == "S" and for_hire(state)
                 if payoffs := self._move(with_control(state, self._bid(state)) if is_bidding else state):
                     return [trail.samples(one / WIN) for trail, one in zip(self.trails.values(), payoffs, strict=True)]
             else:
                 self._keep_up(state)
             game.resolve()
-        return [trail.samples(self._payoff(seat, result.winners)) for seat, trail in self.trails.items()]
+        return [trail.samples(self._payoff(seat, game.winners)) for seat, trail in self.trails.items()]
 
     def _payoff(self, seat: str, winners: Sequence[str]) -> float:
         if self.is_for_two:
             return 0 if len(winners) != 1 else 1 if seat in winners else -1
-        state = state_of(self.game)
-        shares = {one: len(state.centres(one)) / state.map.centres_to_win for one in self.game.seats}
+        state = self.game.state
+        shares = {one: len(state.centres(one)) / state.map.centres_to_win for one in state.rules.seats}
         return (1 if seat in winners else -1) if max(shares.values()) >= 1 else 2 * shares[seat] - 1
 
     def _bid(self, state: State) -> Mapping[str, Sequence[str]]:

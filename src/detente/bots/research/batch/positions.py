@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from detente.bots.research.batch.codes import BITS, STEPS, Verb
+from detente.bots.research.batch.codes import BITS, HIGHEST_BID, STEPS, Verb
 from detente.bots.research.batch.tables import Array, Tables
-from detente.plugin import SetupError, State
+from detente.plugin import SetupError, State, Unit, Units
 from detente.resolver.codes import NOBODY
 from detente.variants.intimate import CREDITS, QUIET_FALLS, SUSPENDED
 
@@ -102,6 +102,27 @@ def position_of(tables: Tables, game: Arrays) -> dict[str, Any]:
     return {**position, "control": control, "credits": dict(zip(seats, game["credits"].tolist(), strict=True))}
 
 
+def state_of(tables: Tables, game: Arrays, earlier: State) -> State:
+    """An `earlier` state of the game gives what never changes. The result is left out."""
+    position, step = position_of(tables, game), STEPS[game["step"]]
+    units, dislodged = (
+        Units(Unit(power, *name.split()) for power, names in position[key].items() for name in names)
+        for key in ("units", "dislodged")
+    )
+    state = earlier._replace(
+        phase=earlier.phase._replace(season=step[0], year=int(game["year"]), letter=step[1]),
+        units=units,
+        dislodged=dislodged,
+        retreats={province: tuple(places) for province, places in position["retreats"].items()},
+        owners={centre: power for power, centres in position["centers"].items() for centre in centres},
+    )
+    if not tables.is_intimate:
+        return state
+    state = state._replace(control={seat: tuple(powers) for seat, powers in position["control"].items()})
+    state = state.put(CREDITS, position["credits"]).put(SUSPENDED, int(game["suspended_until"]))
+    return state.put(QUIET_FALLS, int(game["quiet_falls"]))
+
+
 def parts_of(choices: Any) -> tuple[Any, Any, Any]:
     """The verb, the source and the target."""
     low = (1 << BITS) - 1
@@ -129,3 +150,26 @@ def order_of(tables: Tables, game: Arrays, subject: int, choice: int) -> str:
         Verb.DISBAND: "D",
     }
     return f"{unit} {predicates[verb]}"
+
+
+def choice_of(tables: Tables, order: str) -> tuple[int, int]:
+    """The subject and the choice of which `order_of` makes this."""
+    first, name, *predicate = order.split()
+    if first == "BID":
+        power = tables.rules.powers.index(name)
+        return power, (Verb.BID << BITS | power) << BITS | min(int(predicate[0]), HIGHEST_BID)
+    subject = source = target = name
+    match predicate:
+        case ["B"]:
+            verb, subject = Verb.BUILD_ARMY if first == "A" else Verb.BUILD_FLEET, name[:3]
+        case ["-", target, *via]:
+            verb = Verb.MOVE_BY_CONVOY if via else Verb.MOVE
+        case ["R", target]:
+            verb = Verb.RETREAT
+        case ["S", _, source]:
+            verb, target = Verb.SUPPORT_HOLD, source
+        case [letter, _, source, "-", target]:
+            verb = Verb.SUPPORT_MOVE if letter == "S" else Verb.CONVOY
+        case _:
+            verb = Verb.DISBAND if predicate == ["D"] else Verb.HOLD
+    return tables.number[subject], (verb << BITS | tables.number[source]) << BITS | tables.number[target]
