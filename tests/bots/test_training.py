@@ -53,7 +53,7 @@ def test_the_batch_simulator_gives_the_games_that_the_judge_would(monkeypatch, v
     monkeypatch.setattr(self_play, "BROKEN_OFF", 0)
     simulated = kind(task, "1")
     assert isinstance(simulated.game, games.SimulatedGame)
-    monkeypatch.setattr(self_play, "going_on", games.JudgedGame)
+    monkeypatch.setattr(self_play, "training_game", games.JudgedGame)
     found = simulated.play()
     np.testing.assert_equal(found, kind(task, "1").play())
     assert len(found[0].stages) > 3

@@ -5,7 +5,6 @@ from collections.abc import Container, Sequence
 from random import Random
 
 from detente.bots import unit_index
-from detente.bots.search import terms
 from detente.bots.search.evaluator import integers
 from detente.bots.unit_index import UnitIndex
 from detente.resolver import codes
@@ -14,7 +13,9 @@ from detente.resolver.codes import Prepared
 # Bound again here so that the compiled build holds them as C integers.
 ACTION, SOURCE, TARGET, GOAL = unit_index.ACTION, unit_index.SOURCE, unit_index.TARGET, unit_index.GOAL
 HOLD, SUPPORT_HOLD, CONVOY = codes.HOLD, codes.SUPPORT_HOLD, codes.CONVOY
-MOVE, MOVE_BY_CONVOY, NOBODY, MODULUS = codes.MOVE, codes.MOVE_BY_CONVOY, codes.NOBODY, terms.MODULUS
+MOVE, MOVE_BY_CONVOY, NOBODY = codes.MOVE, codes.MOVE_BY_CONVOY, codes.NOBODY
+#: A prime, so large that two plans do not share a hash, and so small that no product passes 63 bits.
+MODULUS = (1 << 52) - 47
 
 #: An order for each of a side's units.
 Plan = list[Prepared]

@@ -28,8 +28,6 @@ HIRED_LURE = (0.6, 0.1)
 FALLOUT = 600
 #: A power with more centres than this is every other's business.
 ALARM = 11
-#: A prime, so large that two positions or plans do not share a hash, and so small that no product passes 63 bits.
-MODULUS = (1 << 52) - 47
 
 
 def _flat(rows: Sequence[Sequence[int]]) -> list[int]:

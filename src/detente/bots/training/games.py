@@ -65,5 +65,5 @@ class SimulatedGame(Batch):
         self._actions = np.zeros_like(self.counts)
 
 
-def going_on(game: Game) -> JudgedGame | SimulatedGame:
+def training_game(game: Game) -> JudgedGame | SimulatedGame:
     return (SimulatedGame if game.variant in VARIANTS else JudgedGame)(game)

@@ -21,7 +21,7 @@ from detente.bots.search.learned_auction import LearnedAuction
 from detente.bots.search.learned_upkeep import LearnedUpkeep
 from detente.bots.search.network import Network
 from detente.bots.search.terms import WIN
-from detente.bots.training.games import going_on
+from detente.bots.training.games import training_game
 from detente.bots.training.samples import Samples
 from detente.game import create
 from detente.plugin import Map, State
@@ -83,7 +83,7 @@ class SelfPlay:
         options: dict[str, object] = {"last_year": task.map.first_year + YEARS[not self.is_for_two] - 1}
         if variant != "standard":
             options["home_powers"] = self.dice.sample(sorted(task.map.powers), 2)
-        self.game = going_on(create(variant, map=task.map, options=options, seed=self.dice.getrandbits(63)))
+        self.game = training_game(create(variant, map=task.map, options=options, seed=self.dice.getrandbits(63)))
         seats = self.game.state.rules.seats
         learners = seats if self.is_for_two else self.dice.sample(seats, max(1, round(LEARNERS * len(seats))))
         self.trails = {seat: Trail() for seat in learners}
@@ -104,12 +104,12 @@ class SelfPlay:
             else:
                 self._keep_up(state)
             game.resolve()
-        return [trail.samples(self._payoff(seat, game.winners)) for seat, trail in self.trails.items()]
+        return [trail.samples(self._payoff(seat)) for seat, trail in self.trails.items()]
 
-    def _payoff(self, seat: str, winners: Sequence[str]) -> float:
+    def _payoff(self, seat: str) -> float:
+        state, winners = self.game.state, self.game.winners
         if self.is_for_two:
             return 0 if len(winners) != 1 else 1 if seat in winners else -1
-        state = self.game.state
         shares = {one: len(state.centres(one)) / state.map.centres_to_win for one in state.rules.seats}
         return (1 if seat in winners else -1) if max(shares.values()) >= 1 else 2 * shares[seat] - 1
 
